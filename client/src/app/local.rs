@@ -1,0 +1,71 @@
+//! A match on this machine: the real server and a real session, passing bytes through memory.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use treadfall_server::{Match, Setup};
+use treadfall_shared::link::{ConnectionId, LinkEvent};
+use treadfall_shared::protocol::Hello;
+use treadfall_shared::sim::TICK;
+
+use crate::session::{Pilot, Session};
+
+const CONNECTION: ConnectionId = ConnectionId(0);
+
+/// Its time passes only when it is told to, so it can pause, or run faster than life.
+pub struct Local {
+    game: Match,
+    pub session: Session,
+    now: Duration,
+    next_tick: Duration,
+}
+
+impl Local {
+    pub fn start(setup: Setup, names: Vec<String>) -> Result<Self> {
+        let (game, session) = (Match::new(setup)?, Session::new(Hello { secret: 0, names }));
+        let mut local = Self {
+            game,
+            session,
+            now: Duration::ZERO,
+            next_tick: Duration::ZERO,
+        };
+        local
+            .game
+            .handle(local.now, CONNECTION, LinkEvent::Opened(None));
+        local.session.open();
+        local.exchange()?;
+        Ok(local)
+    }
+
+    /// Plays on for `time`.
+    pub fn advance(&mut self, time: Duration, pilot: &mut dyn Pilot) -> Result<()> {
+        let end = self.now + time;
+        while self.next_tick <= end {
+            self.run_session(self.next_tick, pilot)?;
+            self.game.tick(self.now);
+            self.exchange()?;
+            self.next_tick += TICK;
+        }
+        self.run_session(end, pilot)
+    }
+
+    pub fn now(&self) -> Duration {
+        self.now
+    }
+
+    fn run_session(&mut self, until: Duration, pilot: &mut dyn Pilot) -> Result<()> {
+        self.now = until;
+        self.session.advance(until, pilot);
+        self.exchange()
+    }
+
+    fn exchange(&mut self) -> Result<()> {
+        for packet in self.session.outgoing() {
+            self.game
+                .handle(self.now, CONNECTION, LinkEvent::Received(packet));
+        }
+        self.game
+            .outgoing()
+            .try_for_each(|(_, packet)| self.session.receive(self.now, packet))
+    }
+}

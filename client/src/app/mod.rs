@@ -1,0 +1,10 @@
+mod address;
+mod autopilot;
+mod local;
+mod remote;
+mod swarm;
+pub use address::Address;
+pub use autopilot::Autopilot;
+pub use local::Local;
+pub use remote::Remote;
+pub use swarm::{SwarmReport, swarm};

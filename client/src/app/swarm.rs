@@ -1,0 +1,245 @@
+//! A load test: many real connections from one thread, which drive and fire but predict nothing.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use fastrand::Rng;
+use glam::Vec3;
+use serde::Serialize;
+use treadfall_shared::link::{ConnectionId, LinkEvent, Network, Packet, new_secret};
+use treadfall_shared::protocol::{Hello, Notice, PLAYER_LEFT, Record};
+use treadfall_shared::sim::{Controls, PlayerId, TICK, TankId, ballistics, ticks, wrap};
+
+use super::Address;
+use crate::session::Channel;
+
+const JOIN_TIMEOUT: Duration = Duration::from_secs(9);
+/// Clients that dial in each tick. A crowd arrives over a second or two, as people would.
+const ARRIVALS: usize = 3;
+
+#[derive(Debug, Serialize)]
+pub struct SwarmReport {
+    pub connected: usize,
+    pub dropped: usize,
+    pub min_snapshots_per_s: f64,
+}
+
+/// Connects `clients` to `server`, then plays for `length`.
+pub fn swarm(server: &Address, clients: usize, length: Duration) -> Result<SwarmReport> {
+    let mut swarm = Swarm {
+        network: Network::new()?,
+        drones: BTreeMap::new(),
+        started: Instant::now(),
+    };
+    let mut candidates = server.candidates.iter().cycle();
+    let mut address = *candidates
+        .next()
+        .with_context(|| format!("cannot find {}", server.name))?;
+    while swarm.started.elapsed() < JOIN_TIMEOUT && !swarm.has_settled(clients) {
+        // Until one is in, the name's addresses take turns.
+        if swarm.connected() == 0 && swarm.drones.values().all(Drone::has_waited) {
+            swarm.drones.clear();
+            address = candidates.next().copied().unwrap_or(address);
+        }
+        let wanted = if swarm.connected() == 0 { 1 } else { clients };
+        for number in (swarm.drones.len()..wanted).take(ARRIVALS) {
+            swarm
+                .drones
+                .insert(swarm.network.dial(address)?, Drone::new(number)?);
+        }
+        swarm.run(TICK);
+    }
+    let refusal = swarm.drones.values().find_map(|drone| drone.ended.clone());
+    ensure!(
+        swarm.connected() > 0,
+        "cannot join {}: {}",
+        server.name,
+        refusal.unwrap_or("no answer".into())
+    );
+    refusal_warning(&swarm);
+
+    let snapshots = |drone: &Drone| drone.channel.traffic().snapshots;
+    let before: Vec<_> = swarm.drones.values().map(snapshots).collect();
+    let began = Instant::now();
+    swarm.run(length);
+    let members = || {
+        swarm
+            .drones
+            .values()
+            .zip(&before)
+            .filter(|(drone, _)| drone.player.is_some())
+    };
+    let fewest = members()
+        .map(|(drone, before)| snapshots(drone) - before)
+        .min()
+        .unwrap_or(0);
+    let report = SwarmReport {
+        connected: swarm.connected(),
+        dropped: members().filter(|(drone, _)| drone.ended.is_some()).count(),
+        min_snapshots_per_s: fewest as f64 / began.elapsed().as_secs_f64(),
+    };
+    swarm.network.shut_down(PLAYER_LEFT);
+    Ok(report)
+}
+
+fn refusal_warning(swarm: &Swarm) {
+    if let Some(reason) = swarm.drones.values().find_map(|drone| drone.ended.as_ref()) {
+        tracing::warn!("only {} clients are in: {reason}", swarm.connected());
+    }
+}
+
+struct Swarm {
+    network: Network,
+    drones: BTreeMap<ConnectionId, Drone>,
+    started: Instant,
+}
+
+impl Swarm {
+    fn connected(&self) -> usize {
+        self.drones
+            .values()
+            .filter(|drone| drone.player.is_some())
+            .count()
+    }
+
+    /// Whether every client is in, or has been turned away.
+    fn has_settled(&self, clients: usize) -> bool {
+        let is_all_here =
+            self.drones.len() == clients || (self.connected() == 0 && !self.drones.is_empty());
+        is_all_here
+            && self
+                .drones
+                .values()
+                .all(|drone| drone.player.is_some() || drone.ended.is_some())
+    }
+
+    fn run(&mut self, length: Duration) {
+        let end = Instant::now() + length;
+        while Instant::now() < end {
+            for (&id, drone) in &mut self.drones {
+                drone.advance(self.started.elapsed());
+                drone
+                    .channel
+                    .outgoing()
+                    .for_each(|packet| self.network.send(id, packet));
+            }
+            self.network
+                .wait_until(end.min(Instant::now() + TICK / 4), |id, event| {
+                    self.drones
+                        .entry(id)
+                        .and_modify(|drone| drone.handle(self.started.elapsed(), event));
+                });
+        }
+    }
+}
+
+struct Drone {
+    channel: Channel,
+    dialled: Instant,
+    player: Option<PlayerId>,
+    ended: Option<String>,
+    rng: Rng,
+    tank: Option<TankId>,
+    position: Vec3,
+    heading: f32,
+    /// The tank that it is after, and where that was last reported.
+    quarry: Option<(TankId, Vec3)>,
+}
+
+impl Drone {
+    fn new(number: usize) -> Result<Self> {
+        let hello = Hello {
+            secret: new_secret()?,
+            names: vec![format!("Swarm {}", number + 1)],
+        };
+        let (player, ended, tank, position, heading, quarry) = Default::default();
+        let (channel, rng) = (Channel::new(hello), Rng::with_seed(number as u64));
+        Ok(Self {
+            channel,
+            dialled: Instant::now(),
+            player,
+            ended,
+            rng,
+            tank,
+            position,
+            heading,
+            quarry,
+        })
+    }
+
+    fn has_waited(&self) -> bool {
+        self.dialled.elapsed() > JOIN_TIMEOUT / 4
+    }
+
+    fn handle(&mut self, now: Duration, event: LinkEvent) {
+        match event {
+            LinkEvent::Opened(_) => self.channel.open(),
+            LinkEvent::Received(Packet::Control(bytes)) => {
+                if let Ok(Notice::Welcome(welcome)) = Notice::decode(&bytes) {
+                    self.player = welcome.seats.first().copied();
+                }
+            }
+            LinkEvent::Received(Packet::Datagram(bytes)) if self.player.is_some() => {
+                let records = self
+                    .channel
+                    .receive(now, &bytes)
+                    .unwrap_or_default()
+                    .records;
+                records.iter().for_each(|record| self.read(record));
+            }
+            LinkEvent::Received(Packet::Datagram(_)) => {}
+            LinkEvent::Received(Packet::Close(reason)) | LinkEvent::Lost(reason) => {
+                self.ended = Some(reason)
+            }
+        }
+    }
+
+    fn read(&mut self, record: &Record) {
+        match *record {
+            Record::Status(id, status) if Some(status.player) == self.player => {
+                self.tank = Some(id)
+            }
+            Record::Update(update) if Some(update.id) == self.tank => {
+                (self.position, self.heading) = (update.motion.position, update.motion.heading());
+            }
+            Record::Update(update) => {
+                let distance = |spot: Vec3| spot.distance_squared(self.position);
+                let is_better = |(id, spot)| {
+                    id == update.id || distance(update.motion.position) < distance(spot)
+                };
+                if self.quarry.is_none_or(is_better) {
+                    self.quarry = Some((update.id, update.motion.position));
+                }
+            }
+            Record::TankGone { id, .. } => _ = self.quarry.take_if(|quarry| quarry.0 == id),
+            _ => {}
+        }
+    }
+
+    /// Circles its quarry at full throttle, and fires at it about every other second.
+    fn advance(&mut self, now: Duration) {
+        if self.player.is_none() || self.ended.is_some() {
+            return;
+        }
+        for _ in self.channel.due(now) {
+            let offset = self.quarry.map_or(Vec3::ZERO, |(_, spot)| spot) - self.position;
+            let (bearing, range) = (offset.x.atan2(offset.z), offset.length().max(1.0));
+            let course = bearing + (35.0 / range).min(2.0);
+            let aim = ballistics::direction(bearing, offset.y / range + range / 900.0 - 0.02);
+            let steer = -2.0 * wrap(course - self.heading);
+            let mut inputs = self.channel.latest();
+            inputs[0] = inputs[0].steered(Controls {
+                throttle: 1.0,
+                steer,
+                aim: Some(aim),
+                fire: false,
+            });
+            if self.rng.u32(..ticks(2.0)) == 0 {
+                inputs[0] = inputs[0].pulled();
+            }
+            self.channel.record(inputs);
+        }
+        self.channel.flush(now);
+    }
+}

@@ -1,0 +1,2 @@
+pub mod app;
+pub mod session;

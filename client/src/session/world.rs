@@ -1,0 +1,212 @@
+//! All that a client knows of its match: who is in it, what the server said, and the present.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use treadfall_shared::arena::{Arena, ArenaPlan};
+use treadfall_shared::content::{Definitions, Map};
+use treadfall_shared::protocol::{
+    Banner, MAX_BANNER_CHARS, MAX_NAME_CHARS, MAX_SEATS, Notice, PlayerInfo, Record, Snapshot,
+    Welcome,
+};
+use treadfall_shared::sim::{Missile, PlayerId, Setting, Sight, Tick};
+use treadfall_shared::text::plain;
+
+use super::channel::{Channel, Inputs};
+use super::happenings::{Happening, Happenings};
+use super::prediction::Prediction;
+use super::replica::Replica;
+
+pub struct World {
+    seats: Vec<PlayerId>,
+    players: BTreeMap<PlayerId, PlayerInfo>,
+    map: Map,
+    replica: Replica,
+    prediction: Prediction,
+    /// Whether the replica has changed since the prediction was made from it.
+    is_stale: bool,
+}
+
+impl World {
+    pub(super) fn new(welcome: Welcome) -> Result<Self> {
+        let Welcome {
+            seats,
+            definitions,
+            arena,
+            players,
+        } = welcome;
+        ensure!(
+            (1..=MAX_SEATS).contains(&seats.len()),
+            "it has {} seats",
+            seats.len()
+        );
+        definitions.check()?;
+        Ok(Self {
+            prediction: Prediction::new(build(&arena, Arc::new(definitions))?, &seats),
+            seats,
+            players: players
+                .into_iter()
+                .map(|player| (player.id, tidy(player)))
+                .collect(),
+            map: arena.map,
+            replica: Replica::default(),
+            is_stale: true,
+        })
+    }
+
+    /// The player in each of this client's seats.
+    pub fn seats(&self) -> &[PlayerId] {
+        &self.seats
+    }
+
+    pub fn players(&self) -> &BTreeMap<PlayerId, PlayerInfo> {
+        &self.players
+    }
+
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    /// The predicted present.
+    pub fn sight(&self) -> Sight<'_> {
+        self.prediction.sight()
+    }
+
+    pub fn missiles(&self) -> Vec<Missile> {
+        self.prediction.missiles()
+    }
+
+    pub(super) fn oldest_update(&self) -> u32 {
+        self.replica.oldest_update()
+    }
+
+    pub(super) fn take_notice(
+        &mut self,
+        notice: Notice,
+        happenings: &mut Happenings,
+    ) -> Result<()> {
+        match notice {
+            Notice::Welcome(_) => {}
+            Notice::Arena(plan) => {
+                let definitions = Arc::clone(&self.sight().setting.definitions);
+                self.prediction = Prediction::new(build(&plan, definitions)?, &self.seats);
+                (self.map, self.is_stale) = (plan.map, true);
+            }
+            Notice::Player(player) => _ = self.players.insert(player.id, tidy(player)),
+            Notice::Left(player) => _ = self.players.remove(&player),
+            Notice::Kill { victim, killer } => happenings.push(Happening::Kill { victim, killer }),
+            Notice::Banner(
+                only,
+                Banner {
+                    title,
+                    detail,
+                    seconds,
+                },
+            ) => {
+                let [title, detail] = [title, detail].map(|text| plain(&text, MAX_BANNER_CHARS));
+                happenings.push(Happening::Banner(
+                    only,
+                    Banner {
+                        title,
+                        detail,
+                        seconds,
+                    },
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Applies a snapshot, and returns how many of this client's own shots it saw to their end.
+    pub(super) fn take_snapshot(
+        &mut self,
+        snapshot: &Snapshot,
+        happenings: &mut Happenings,
+    ) -> u32 {
+        let (tick, sight) = (snapshot.header.tick, self.prediction.sight());
+        let mut own_shots = 0;
+        for record in &snapshot.records {
+            match *record {
+                Record::Launch(missile) => happenings.launch(missile, tick),
+                Record::Ending(ending) => {
+                    let shooter = self
+                        .replica
+                        .missiles
+                        .get(&ending.id)
+                        .map(|missile| missile.player);
+                    let shooter =
+                        shooter.or(sight.tank(ending.id.tank).map(|tank| tank.status.player));
+                    let is_own = shooter.is_some_and(|player| self.seats.contains(&player));
+                    own_shots += u32::from(happenings.ending(ending, tick) && is_own);
+                }
+                Record::TankGone {
+                    id,
+                    destroyed: true,
+                } if self.replica.has_tank(id) => {
+                    sight
+                        .tank(id)
+                        .inspect(|&&tank| happenings.push(Happening::Destroyed(tank)));
+                }
+                Record::CrateGone(id) => {
+                    self.replica
+                        .crates
+                        .get(&id)
+                        .inspect(|&&gone| happenings.push(Happening::CrateGone(gone)));
+                }
+                _ => {}
+            }
+        }
+        happenings.forget_before(tick);
+        self.replica.apply(snapshot, &sight.setting.definitions);
+        self.is_stale = true;
+        own_shots
+    }
+
+    /// Makes the present `tick`, as well as the latest snapshot and the inputs since can tell it.
+    pub(super) fn catch_up(&mut self, tick: Tick, channel: &Channel, happenings: &mut Happenings) {
+        if !std::mem::take(&mut self.is_stale) && self.sight().tick == tick {
+            return;
+        }
+        let (before, mut events) = (self.sight().tanks.to_vec(), Vec::new());
+        self.prediction
+            .reconcile(&self.replica, channel, tick, &mut events);
+        happenings.predicted(&events, tick);
+        let sight = self.sight();
+        for (old, new) in before
+            .iter()
+            .filter_map(|old| Some((old.motion, sight.tank(old.id)?)))
+        {
+            if old != new.motion {
+                let shift = old.position - new.motion.position;
+                let turn = old.rotation() * new.motion.rotation().inverse();
+                happenings.push(Happening::Corrected {
+                    tank: new.id,
+                    shift,
+                    turn,
+                });
+            }
+        }
+    }
+
+    pub(super) fn step(&mut self, inputs: &Inputs, happenings: &mut Happenings) {
+        let mut events = Vec::new();
+        self.prediction.step(inputs, &mut events);
+        happenings.predicted(&events, self.sight().tick);
+    }
+}
+
+fn build(plan: &ArenaPlan, definitions: Arc<Definitions>) -> Result<Setting> {
+    plan.check()?;
+    Ok(Setting {
+        arena: Arc::new(Arena::generate(plan)),
+        definitions,
+    })
+}
+
+fn tidy(player: PlayerInfo) -> PlayerInfo {
+    PlayerInfo {
+        name: plain(&player.name, MAX_NAME_CHARS),
+        ..player
+    }
+}

@@ -1,0 +1,86 @@
+//! Aims and fires for a bot: it leads its target, and holds fire until the shot can land.
+
+use fastrand::Rng;
+use glam::Vec3;
+use treadfall_shared::sim::{Sight, Tank, Tick, ballistics, ticks};
+
+/// Missiles are scarce, so it does not try from farther than this, in metres.
+const RANGE: f32 = 75.0;
+/// How far its aim may wander, as a share of the distance.
+const SCATTER: f32 = 0.06;
+/// How wrong it may be about its target's speed, as a share of that speed.
+const MISJUDGING: f32 = 0.45;
+/// The barrel must be within this angle's cosine of the aim.
+const ON_TARGET: f32 = 0.9997;
+/// Ticks that it takes to act on a clear shot.
+const REACTION: std::ops::Range<u32> = ticks(0.4)..ticks(1.6);
+/// Ticks between looks at whether the arc is clear.
+const GLANCE: u32 = 6;
+
+pub(super) struct Gunner {
+    /// This shot's errors: of aim, as a share of the distance, and in judging the target's speed.
+    flaw: Vec3,
+    misjudged: f32,
+    next_glance: Tick,
+    /// When it will pull the trigger, if the shot stays clear.
+    shoot_at: Option<Tick>,
+}
+
+impl Gunner {
+    pub(super) fn new(rng: &mut Rng) -> Self {
+        let mut spread = || rng.f32() * 2.0 - 1.0;
+        let flaw = Vec3::new(spread(), 0.0, spread()) * SCATTER;
+        Self {
+            flaw,
+            misjudged: spread() * MISJUDGING,
+            next_glance: Tick::default(),
+            shoot_at: None,
+        }
+    }
+
+    /// Where to aim, and whether to fire.
+    pub(super) fn engage(
+        &mut self,
+        enemy: Option<&Tank>,
+        me: &Tank,
+        sight: &Sight,
+        rng: &mut Rng,
+    ) -> (Option<Vec3>, bool) {
+        let Some(enemy) = enemy else {
+            return (Some(me.motion.forward()), false);
+        };
+        let definitions = &sight.setting.definitions;
+        let (origin, weapon) = (
+            me.hinge(definitions.tank(me.status.kind)),
+            definitions.weapon(me.status.kind),
+        );
+        let distance = origin.distance(enemy.motion.position);
+        // It aims low, where a miss still splashes.
+        let target = enemy.motion.position + self.flaw * distance;
+        let velocity = enemy.motion.velocity.with_y(0.0) * (1.0 + self.misjudged);
+        let meeting = ballistics::lead(origin, target, velocity, weapon);
+        let meeting =
+            sight.setting.arena.ground(meeting) + (target - sight.setting.arena.ground(target));
+        let (aim, seconds) = ballistics::solve(origin, meeting, weapon);
+
+        if !me.is_ready_to_fire(sight.tick) || enemy.is_shielded(sight.tick) || distance > RANGE {
+            self.shoot_at = None;
+        } else if sight.tick >= self.next_glance {
+            self.next_glance = sight.tick + GLANCE;
+            let at =
+                |share| ballistics::position(origin, aim * weapon.speed, weapon, seconds * share);
+            let arena = &sight.setting.arena;
+            let is_clear = arena.sees(origin, at(0.45)) && arena.sees(at(0.45), at(0.93));
+            let due = self
+                .shoot_at
+                .unwrap_or_else(|| sight.tick + rng.u32(REACTION));
+            self.shoot_at = is_clear.then_some(due);
+        }
+        let fire =
+            self.shoot_at.is_some_and(|due| sight.tick >= due) && me.barrel().dot(aim) > ON_TARGET;
+        if fire {
+            *self = Self::new(rng);
+        }
+        (Some(aim), fire)
+    }
+}

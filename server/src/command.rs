@@ -1,0 +1,56 @@
+//! How Treadfall's programs behave at a terminal: logs, reports and exit status.
+
+use std::io::Write;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use serde_json::Value;
+
+/// Runs a program's work with logs on standard error, and turns a failure into one message.
+pub fn run(work: impl FnOnce() -> Result<()>) -> ExitCode {
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_target(false)
+        .init();
+    match work() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Prints a command's figures: one JSON object, or one line for each.
+pub fn print(report: &impl Serialize, json: bool) -> Result<()> {
+    let text = match serde_json::to_value(report)? {
+        Value::Object(fields) if !json => {
+            let line = |(name, value): (String, Value)| {
+                format!(
+                    "{name}: {}",
+                    value
+                        .to_string()
+                        .replace(['"', '{', '}'], "")
+                        .replace(',', ", ")
+                )
+            };
+            fields.into_iter().map(line).collect::<Vec<_>>().join("\n")
+        }
+        value => value.to_string(),
+    };
+    writeln!(std::io::stdout(), "{text}").context("cannot print the report")
+}
+
+/// Parses the value of a flag such as `--seconds`.
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    const YEAR: f64 = 365.0 * 24.0 * 3600.0;
+    let number = text
+        .parse()
+        .ok()
+        .filter(|seconds| (0.0..=YEAR).contains(seconds));
+    number
+        .map(Duration::from_secs_f64)
+        .ok_or("give a number of seconds, up to a year".into())
+}

@@ -1,0 +1,111 @@
+//! One client in a match: its seats, what it has sent, and what it is due.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use treadfall_shared::link::{ConnectionId, Packet};
+use treadfall_shared::protocol::{Echo, Header, InputPacket, SNAPSHOT_INTERVAL};
+use treadfall_shared::sim::{PlayerId, Tick};
+
+use super::inputs::InputQueue;
+use super::roster::Roster;
+use crate::replicate::{Feed, Ledger};
+
+pub(super) struct Connection {
+    pub(super) secret: u128,
+    pub(super) feed: Feed,
+    seats: Vec<(PlayerId, InputQueue)>,
+    /// Connections take turns, so that each tick sends only its share of the snapshots.
+    turn: u32,
+    /// Waiting to leave in the same packet as the next snapshot.
+    notices: Vec<Bytes>,
+    /// The stamp of the last packet since the last snapshot, and when it arrived.
+    last_packet: Option<(u16, Duration)>,
+    late_inputs: u8,
+}
+
+impl Connection {
+    pub(super) fn new(
+        id: ConnectionId,
+        secret: u128,
+        players: &[PlayerId],
+        roster: &Roster,
+        ledger: &Ledger,
+        tick: Tick,
+    ) -> Self {
+        let seat = |&player| (player, InputQueue::new(roster.input(player)));
+        Self {
+            secret,
+            feed: Feed::new(players, ledger, tick),
+            seats: players.iter().map(seat).collect(),
+            turn: id.0 as u32 % SNAPSHOT_INTERVAL,
+            notices: Vec::new(),
+            last_packet: None,
+            late_inputs: 0,
+        }
+    }
+
+    pub(super) fn players(&self) -> impl Iterator<Item = PlayerId> {
+        self.seats.iter().map(|&(player, _)| player)
+    }
+
+    pub(super) fn last_heard(&self) -> Tick {
+        self.feed.newest_acknowledged()
+    }
+
+    /// Takes in a packet that arrives at `now`, before `tick` has run.
+    pub(super) fn receive(&mut self, now: Duration, tick: Tick, packet: &InputPacket) {
+        self.last_packet = Some((packet.stamp, now));
+        self.feed.acknowledge(packet.acks, tick);
+        for ((_, queue), inputs) in self.seats.iter_mut().zip(&packet.seats) {
+            for (age, &input) in (0..=packet.newest.0).zip(inputs) {
+                queue.offer(packet.newest.back(age), input, tick);
+            }
+        }
+    }
+
+    /// Gives each seat's player exactly one input for `tick`.
+    pub(super) fn take_inputs(&mut self, tick: Tick, roster: &mut Roster) {
+        let mut is_late = false;
+        for (player, queue) in &mut self.seats {
+            is_late |= queue.is_late(tick);
+            roster.set_input(*player, queue.take(tick));
+        }
+        self.late_inputs = self.late_inputs.wrapping_add(is_late.into());
+    }
+
+    pub(super) fn post(&mut self, notice: Bytes) {
+        self.notices.push(notice);
+    }
+
+    /// Sends the notices and a snapshot, if it is this connection's turn.
+    pub(super) fn send(
+        &mut self,
+        now: Duration,
+        ledger: &mut Ledger,
+        mut send: impl FnMut(Packet),
+    ) {
+        let tick = ledger.tick();
+        if tick.0 % SNAPSHOT_INTERVAL != self.turn {
+            return;
+        }
+        self.notices
+            .drain(..)
+            .map(Packet::Control)
+            .for_each(&mut send);
+        let echo = self.last_packet.take().map(|(stamp, arrived)| Echo {
+            stamp,
+            held_ms: now
+                .saturating_sub(arrived)
+                .as_millis()
+                .try_into()
+                .unwrap_or(u16::MAX),
+        });
+        let header = Header {
+            tick,
+            echo,
+            late_inputs: self.late_inputs,
+        };
+        send(Packet::Datagram(self.feed.snapshot(header, ledger)));
+    }
+}

@@ -1,0 +1,210 @@
+//! Lets people into a match, sees them out, and keeps the seats of those who drop.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use treadfall_shared::link::{ConnectionId, LinkEvent, Packet};
+use treadfall_shared::protocol::{Hello, InputPacket, MAX_PLAYERS, MAX_SEATS, Notice};
+use treadfall_shared::sim::{PlayerId, Tick, ticks};
+
+use super::Match;
+use super::connection::Connection;
+use crate::Setup;
+use crate::replicate::Ledger;
+use crate::script::Cue;
+
+/// How long a client may take to say hello, or go without acknowledging a snapshot.
+const PATIENCE: u32 = ticks(10.0);
+/// How long a bot keeps the seat of a player whose connection broke.
+const HOLD: u32 = ticks(60.0);
+
+pub(super) struct Door {
+    max_players: usize,
+    /// Connections that have not said hello, and when each opened.
+    strangers: BTreeMap<ConnectionId, Tick>,
+    /// The seats of clients that dropped, by their secrets.
+    held: BTreeMap<u128, Held>,
+}
+
+struct Held {
+    players: Vec<PlayerId>,
+    until: Tick,
+}
+
+impl Door {
+    pub(super) fn new(setup: &Setup) -> Self {
+        let max_players = setup.max_players.min(MAX_PLAYERS - setup.bots);
+        Self {
+            max_players,
+            strangers: BTreeMap::new(),
+            held: BTreeMap::new(),
+        }
+    }
+}
+
+impl Match {
+    /// Takes in what has happened on a connection, at time `now`.
+    pub fn handle(&mut self, now: Duration, id: ConnectionId, event: LinkEvent) {
+        let tick = self.stage().sim.tick();
+        match event {
+            LinkEvent::Opened(_) => _ = self.door.strangers.insert(id, tick),
+            LinkEvent::Received(Packet::Datagram(bytes)) => {
+                if let Some(connection) = self.connections.get_mut(&id)
+                    && let Ok(packet) = InputPacket::decode(&bytes)
+                {
+                    connection.receive(now, tick, &packet);
+                }
+            }
+            LinkEvent::Received(Packet::Control(bytes)) => {
+                if let Err(error) = self.admit(id, &bytes, tick) {
+                    tracing::info!("refused a client: {error}");
+                    self.outgoing.push((id, Packet::Close(error.to_string())));
+                    self.see_out(id);
+                }
+            }
+            LinkEvent::Received(Packet::Close(_)) => self.see_out(id),
+            LinkEvent::Lost(_) => self.hold_seats(id, tick),
+        }
+    }
+
+    fn admit(&mut self, id: ConnectionId, bytes: &[u8], tick: Tick) -> Result<()> {
+        ensure!(
+            self.door.strangers.remove(&id).is_some(),
+            "a client says hello only once"
+        );
+        let Hello { secret, names } = Hello::decode(bytes)?;
+        ensure!(
+            (1..=MAX_SEATS).contains(&names.len()),
+            "a connection has 1 to {MAX_SEATS} seats"
+        );
+
+        // A client can notice a broken connection, and come back, before the server does.
+        let earlier = self
+            .connections
+            .iter()
+            .find(|(_, connection)| connection.secret == secret);
+        if let Some((&earlier, _)) = earlier {
+            self.outgoing
+                .push((earlier, Packet::Close("this player has rejoined".into())));
+            self.hold_seats(earlier, tick);
+        }
+        let (players, is_new) = match self.door.held.remove(&secret) {
+            Some(held) => (held.players, false),
+            None => (self.seat(&names)?, true),
+        };
+        players
+            .iter()
+            .for_each(|&player| self.stage().hand_to_person(player));
+
+        if self.connections.is_empty() {
+            // The ledger is not kept while nobody is listening.
+            self.ledger = Ledger::default();
+        }
+        self.post_notices();
+        let welcome = Notice::Welcome(Box::new(self.stage().welcome(&players)));
+        self.outgoing.push((id, Packet::Control(welcome.encode())));
+        let connection = Connection::new(
+            id,
+            secret,
+            &players,
+            &self.stage().roster,
+            &self.ledger,
+            tick,
+        );
+        self.connections.insert(id, connection);
+        for player in players {
+            let verb = if is_new { "joined" } else { "is back" };
+            tracing::info!("{} {verb}", self.stage().roster.name(player));
+            if is_new {
+                self.stage().introduce(player);
+                self.cue(Cue::Join(player));
+            }
+        }
+        Ok(())
+    }
+
+    fn seat(&mut self, names: &[String]) -> Result<Vec<PlayerId>> {
+        let present = self
+            .connections
+            .values()
+            .map(|connection| connection.players().count());
+        let taken = present
+            .chain(self.door.held.values().map(|held| held.players.len()))
+            .sum::<usize>();
+        let places = self.door.max_players;
+        ensure!(
+            taken + names.len() <= places,
+            "the server is full: {taken} of {places} places are taken"
+        );
+        Ok(names
+            .iter()
+            .map(|name| self.stage().roster.add(name))
+            .collect())
+    }
+
+    fn see_out(&mut self, id: ConnectionId) {
+        self.door.strangers.remove(&id);
+        if let Some(connection) = self.connections.remove(&id) {
+            connection
+                .players()
+                .for_each(|player| self.remove_player(player));
+        }
+    }
+
+    fn hold_seats(&mut self, id: ConnectionId, tick: Tick) {
+        self.door.strangers.remove(&id);
+        let Some(connection) = self.connections.remove(&id) else {
+            return;
+        };
+        for player in connection.players() {
+            tracing::info!(
+                "{} dropped; a bot holds the seat",
+                self.stage().roster.name(player)
+            );
+            self.stage().hand_to_bot(player);
+        }
+        let held = Held {
+            players: connection.players().collect(),
+            until: tick + HOLD,
+        };
+        self.door.held.insert(connection.secret, held);
+    }
+
+    fn remove_player(&mut self, player: PlayerId) {
+        tracing::info!("{} left", self.stage().roster.name(player));
+        self.stage().remove_player(player);
+        self.cue(Cue::Leave(player));
+    }
+
+    /// Closes connections that have stopped talking, and gives up on players who did not return.
+    pub(super) fn drop_the_silent(&mut self) {
+        let tick = self.stage().sim.tick();
+        let strangers = self
+            .door
+            .strangers
+            .iter()
+            .map(|(&id, &opened)| (id, opened));
+        let members = self
+            .connections
+            .iter()
+            .map(|(&id, connection)| (id, connection.last_heard()));
+        let silent = strangers
+            .chain(members)
+            .filter(|&(_, heard)| tick.since(heard) > PATIENCE);
+        for (id, _) in silent.collect::<Vec<_>>() {
+            self.outgoing.push((
+                id,
+                Packet::Close("the server heard nothing for too long".into()),
+            ));
+            self.hold_seats(id, tick);
+        }
+        let expired = self.door.held.extract_if(.., |_, held| held.until <= tick);
+        for player in expired
+            .flat_map(|(_, held)| held.players)
+            .collect::<Vec<_>>()
+        {
+            self.remove_player(player);
+        }
+    }
+}

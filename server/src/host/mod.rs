@@ -1,0 +1,49 @@
+//! Runs a [`Match`] against a clock: the real one with sockets, or none at all.
+
+mod dedicated;
+
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use treadfall_shared::sim::{TICK, TICK_RATE};
+use treadfall_shared::stats::Samples;
+
+pub use dedicated::Dedicated;
+
+use crate::{Match, Report};
+
+/// What happened in a match, and what it cost.
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    #[serde(flatten)]
+    pub report: Report,
+    pub tick_ms: TickTimes,
+}
+
+#[derive(Debug, Serialize)]
+pub struct TickTimes {
+    pub p50: f64,
+    pub p99: f64,
+    pub max: f64,
+}
+
+impl Summary {
+    fn new(game: &Match, milliseconds: &Samples) -> Self {
+        let [p50, p99, max] = [0.5, 0.99, 1.0].map(|share| milliseconds.quantile(share));
+        Self {
+            report: game.report(),
+            tick_ms: TickTimes { p50, p99, max },
+        }
+    }
+}
+
+/// Plays `length` of game time as fast as possible.
+pub fn simulate(mut game: Match, length: Duration) -> Summary {
+    let mut milliseconds = Samples::default();
+    for tick in 0..(length.as_secs_f64() * f64::from(TICK_RATE)).round() as u32 {
+        let started = Instant::now();
+        game.tick(TICK * tick);
+        milliseconds.add(started.elapsed().as_secs_f64() * 1000.0);
+    }
+    Summary::new(&game, &milliseconds)
+}

@@ -1,0 +1,114 @@
+//! The folder that holds a user's own files, and how they are read and written.
+
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::content::parse_toml;
+
+/// The version of the files kept here.
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    format: u32,
+    #[serde(flatten)]
+    body: T,
+}
+
+#[derive(Clone, Debug)]
+pub struct Home(PathBuf);
+
+impl Home {
+    /// `TREADFALL_HOME`, or the platform's usual data folder.
+    pub fn locate() -> Result<Self> {
+        let chosen = std::env::var_os("TREADFALL_HOME").filter(|path| !path.is_empty());
+        let usual = || {
+            Some(
+                directories::ProjectDirs::from("", "", "treadfall")?
+                    .data_dir()
+                    .into(),
+            )
+        };
+        let folder = chosen.or_else(usual);
+        folder
+            .map(Self::at)
+            .context("this account has no home folder; set TREADFALL_HOME")
+    }
+
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        Self(folder.into())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.join(name)
+    }
+
+    /// The TOML file `name`, or `None` if it has never been saved.
+    pub fn load<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        let path = self.path(name);
+        let label = path.display().to_string();
+        let text = match fs::read_to_string(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            result => result.with_context(|| format!("cannot read {label}"))?,
+        };
+        let Versioned {
+            format,
+            body: serde::de::IgnoredAny,
+        } = parse_toml(&label, &text)?;
+        ensure!(
+            format == FORMAT,
+            "{label} has format {format}; update Treadfall to read it"
+        );
+        Ok(Some(parse_toml::<Versioned<T>>(&label, &text)?.body))
+    }
+
+    /// Replaces the file `name` in one step, readable by its owner alone.
+    pub fn save(&self, name: &str, body: &impl Serialize) -> Result<()> {
+        let path = self.path(name);
+        let write = || -> Result<()> {
+            fs::create_dir_all(&self.0)?;
+            let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
+            file.write_all(
+                toml::to_string(&Versioned {
+                    format: FORMAT,
+                    body,
+                })?
+                .as_bytes(),
+            )?;
+            file.as_file().sync_all()?;
+            file.persist(&path)?;
+            Ok(())
+        };
+        write().with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Note {
+        text: String,
+    }
+
+    #[test]
+    fn a_saved_file_comes_back_and_a_newer_format_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path().join("new"));
+        let note = Note {
+            text: "kept".into(),
+        };
+        assert_eq!(home.load::<Note>("note.toml").unwrap(), None);
+        home.save("note.toml", &note).unwrap();
+        assert_eq!(home.load("note.toml").unwrap(), Some(note));
+
+        fs::write(home.path("note.toml"), "format = 2\nwords = []").unwrap();
+        let error = home.load::<Note>("note.toml").unwrap_err().to_string();
+        assert!(error.contains("format 2"), "{error}");
+    }
+}

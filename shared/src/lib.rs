@@ -1,0 +1,10 @@
+//! What the server and the client agree on: content, the arena, the simulation and the protocol.
+
+pub mod arena;
+pub mod content;
+pub mod home;
+pub mod link;
+pub mod protocol;
+pub mod sim;
+pub mod stats;
+pub mod text;

@@ -1,0 +1,256 @@
+//! QUIC connections behind a plain blocking interface.
+//!
+//! All the work happens on the caller's thread, inside [`Network::wait_until`], so a server is one
+//! thread with no locks to contend for.
+
+use std::collections::HashMap;
+use std::io::{self, ErrorKind};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use quinn::{Endpoint, EndpointConfig, ServerConfig, TokioRuntime};
+use socket2::{Domain, Socket, Type};
+use tokio::runtime::Runtime;
+use tokio::sync::mpsc;
+
+use super::peer::{self, Peer, Report, Reports};
+use super::{ConnectionId, Identity, LinkEvent, Packet, transport};
+
+/// Twice the largest match, so that a full server can still tell a newcomer why it refuses.
+const MAX_CONNECTIONS: usize = 512;
+/// When this many events wait, connections stop reading until there is room.
+const MAX_QUEUED_EVENTS: usize = 4096;
+/// Holds a second of inputs from a full server. The system may allow less.
+const SOCKET_BUFFER_BYTES: usize = 4 << 20;
+
+pub struct Network {
+    peers: HashMap<ConnectionId, Peer>,
+    /// A client has one for each connection, and a server one for all.
+    endpoints: HashMap<Option<ConnectionId>, Endpoint>,
+    ids: Arc<AtomicU64>,
+    reports: Reports,
+    inbox: mpsc::Receiver<(ConnectionId, Report)>,
+    idling: Arc<Mutex<Idling>>,
+    runtime: Runtime,
+}
+
+/// When the thread last went to sleep, and how long it has slept in all.
+struct Idling {
+    since: Instant,
+    total: Duration,
+}
+
+fn lock(idling: &Mutex<Idling>) -> MutexGuard<'_, Idling> {
+    idling.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Network {
+    pub fn new() -> Result<Self> {
+        let idling = Arc::new(Mutex::new(Idling {
+            since: Instant::now(),
+            total: Duration::ZERO,
+        }));
+        let (parked, woken) = (Arc::clone(&idling), Arc::clone(&idling));
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .on_thread_park(move || lock(&parked).since = Instant::now())
+            .on_thread_unpark(move || {
+                let idling = &mut *lock(&woken);
+                idling.total += idling.since.elapsed();
+            })
+            .build()?;
+        let (reports, inbox) = mpsc::channel(MAX_QUEUED_EVENTS);
+        let (peers, endpoints, ids) = Default::default();
+        Ok(Self {
+            peers,
+            endpoints,
+            ids,
+            reports,
+            inbox,
+            idling,
+            runtime,
+        })
+    }
+
+    /// Accepts connections on `address`, and returns the address that it got.
+    pub fn listen(&mut self, address: SocketAddr, identity: &Identity) -> Result<SocketAddr> {
+        let socket = bind(address).map_err(|error| explain_bind(address, &error))?;
+        let endpoint = self.open(socket, Some(transport::server_config(identity)?))?;
+        let accepting = accept(
+            endpoint.clone(),
+            Arc::clone(&self.ids),
+            self.reports.clone(),
+        );
+        self.runtime.spawn(accepting);
+        Ok(self
+            .endpoints
+            .entry(None)
+            .insert_entry(endpoint)
+            .get()
+            .local_addr()?)
+    }
+
+    /// Starts to connect to `server`, from a port of its own. The outcome comes as an event.
+    pub fn dial(&mut self, server: SocketAddr) -> Result<ConnectionId> {
+        let local: SocketAddr = match server {
+            _ if server.ip().is_loopback() => (server.ip(), 0).into(),
+            SocketAddr::V4(_) => (Ipv4Addr::UNSPECIFIED, 0).into(),
+            SocketAddr::V6(_) => (Ipv6Addr::UNSPECIFIED, 0).into(),
+        };
+        let endpoint = self.open(bind(local).context("cannot open a UDP socket")?, None)?;
+        let _inside = self.runtime.enter();
+        let connecting = endpoint.connect_with(transport::client_config()?, server, "treadfall")?;
+        let id = next_id(&self.ids);
+        self.runtime
+            .spawn(peer::run(id, connecting, self.reports.clone()));
+        self.endpoints.insert(Some(id), endpoint);
+        Ok(id)
+    }
+
+    /// Queues a packet. It leaves during the next wait.
+    pub fn send(&mut self, id: ConnectionId, packet: Packet) {
+        if let Some(peer) = self.peers.get(&id) {
+            peer.send(packet);
+        }
+    }
+
+    /// Sends and receives until `deadline`, passing each event to `handle` as it comes.
+    pub fn wait_until(
+        &mut self,
+        deadline: Instant,
+        mut handle: impl FnMut(ConnectionId, LinkEvent),
+    ) {
+        let Self {
+            peers,
+            endpoints,
+            inbox,
+            runtime,
+            ..
+        } = self;
+        let mut take = |id, report| match report {
+            Report::Ready(peer) => {
+                handle(id, LinkEvent::Opened(peer.fingerprint()));
+                peers.insert(id, peer);
+            }
+            Report::Event(event) => {
+                if matches!(
+                    event,
+                    LinkEvent::Lost(_) | LinkEvent::Received(Packet::Close(_))
+                ) {
+                    peers.remove(&id);
+                    endpoints.remove(&Some(id));
+                }
+                handle(id, event);
+            }
+        };
+        runtime.block_on(async {
+            let receiving = async {
+                while let Some((id, report)) = inbox.recv().await {
+                    take(id, report);
+                }
+            };
+            let waiting = async {
+                // Even when the deadline has passed, what is queued gets its turn to leave.
+                tokio::task::yield_now().await;
+                tokio::time::sleep_until(deadline.into()).await;
+            };
+            tokio::select! { () = receiving => {}, () = waiting => {} }
+        });
+    }
+
+    /// How much of all the waiting so far was spent asleep, rather than on QUIC's work.
+    pub fn idle_time(&self) -> Duration {
+        lock(&self.idling).total
+    }
+
+    /// Calls `notify` when the process is asked to stop, by Ctrl-C or the system.
+    pub fn on_stop_signal(&self, notify: impl FnOnce() + Send + 'static) {
+        self.runtime.spawn(async {
+            if stop_signal().await.is_ok() {
+                notify();
+            }
+        });
+    }
+
+    /// Tells every peer why it ends, and waits a moment for that to arrive.
+    pub fn shut_down(self, reason: &str) {
+        for endpoint in self.endpoints.values() {
+            endpoint.close(0_u8.into(), reason.as_bytes());
+        }
+        let drained = async {
+            for endpoint in self.endpoints.values() {
+                endpoint.wait_idle().await;
+            }
+        };
+        let limit = Duration::from_millis(300);
+        self.runtime
+            .block_on(async { _ = tokio::time::timeout(limit, drained).await });
+    }
+
+    fn open(&self, socket: UdpSocket, server: Option<ServerConfig>) -> io::Result<Endpoint> {
+        let _inside = self.runtime.enter();
+        Endpoint::new(
+            EndpointConfig::default(),
+            server,
+            socket,
+            Arc::new(TokioRuntime),
+        )
+    }
+}
+
+async fn accept(endpoint: Endpoint, ids: Arc<AtomicU64>, reports: Reports) {
+    while let Some(incoming) = endpoint.accept().await {
+        let load = endpoint.open_connections();
+        if load >= MAX_CONNECTIONS {
+            incoming.refuse();
+        } else if load >= MAX_CONNECTIONS / 2 && !incoming.remote_address_validated() {
+            // Handshakes from forged addresses cannot fill the rest of the places.
+            _ = incoming.retry();
+        } else if let Ok(connecting) = incoming.accept() {
+            tokio::spawn(peer::run(next_id(&ids), connecting, reports.clone()));
+        }
+    }
+}
+
+#[cfg(unix)]
+async fn stop_signal() -> io::Result<()> {
+    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    tokio::select! { result = tokio::signal::ctrl_c() => result, _ = terminate.recv() => Ok(()) }
+}
+
+#[cfg(not(unix))]
+async fn stop_signal() -> io::Result<()> {
+    tokio::signal::ctrl_c().await
+}
+
+fn next_id(ids: &AtomicU64) -> ConnectionId {
+    ConnectionId(ids.fetch_add(1, Ordering::Relaxed))
+}
+
+fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
+    let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
+    if address.is_ipv6() {
+        socket.set_only_v6(false)?;
+    }
+    // A system that allows less still gives a working socket.
+    _ = socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES);
+    socket.bind(&address.into())?;
+    Ok(socket.into())
+}
+
+fn explain_bind(address: SocketAddr, error: &io::Error) -> anyhow::Error {
+    let other = SocketAddr::new(address.ip(), address.port().checked_add(1).unwrap_or(1024));
+    match error.kind() {
+        ErrorKind::AddrInUse => anyhow!(
+            "UDP port {} is in use; stop the other server or pass --bind {other}",
+            address.port()
+        ),
+        ErrorKind::AddrNotAvailable => {
+            anyhow!("{} is not an address of this machine", address.ip())
+        }
+        _ => anyhow!("cannot listen on {address}: {error}"),
+    }
+}

@@ -1,0 +1,42 @@
+//! The bytes that a server and a client exchange. `docs/networking.md` tells the whole story.
+
+mod bits;
+mod control;
+mod inputs;
+mod record;
+mod snapshot;
+mod state;
+#[cfg(test)]
+mod tests;
+
+pub use control::{Banner, Hello, HelloError, Notice, PlayerInfo, Welcome};
+pub use inputs::{Acks, InputPacket};
+pub use record::{Ending, Record};
+pub use snapshot::{Echo, Header, Snapshot};
+pub use state::{Detail, Update};
+pub(crate) use state::{quantise, quantise_crate, quantise_missile};
+
+/// Changes whenever a server and a client of the two builds could misunderstand each other.
+pub const VERSION: u32 = 1;
+pub const DEFAULT_PORT: u16 = 27876;
+
+pub const MAX_PLAYERS: usize = 256;
+pub const MAX_SEATS: usize = 4;
+pub const MAX_NAME_CHARS: usize = 20;
+pub const MAX_BANNER_CHARS: usize = 120;
+
+/// Ticks from one of a connection's snapshots to the next.
+pub const SNAPSHOT_INTERVAL: u32 = 2;
+/// Fits any path that QUIC itself can cross.
+pub const MAX_SNAPSHOT_BYTES: usize = 1100;
+/// How many ticks early an input may be.
+pub const INPUT_WINDOW: u32 = 120;
+
+/// The reasons given for a close that is nobody's fault.
+pub const SERVER_STOPPED: &str = "the server has stopped";
+pub const PLAYER_LEFT: &str = "the player has left";
+
+/// Bytes that are not a message of this protocol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a message could not be read")]
+pub struct Malformed;

@@ -1,0 +1,344 @@
+//! A server and its clients in virtual time, with simulated links between them.
+
+use std::cell::RefMut;
+use std::time::Duration;
+
+use fastrand::Rng;
+use glam::Vec3;
+use treadfall::app::Autopilot;
+use treadfall::session::{Happening, Session, World};
+use treadfall_server::{Match, Stage, TankOrder};
+use treadfall_shared::arena::Start;
+use treadfall_shared::link::{ConnectionId, LinkEvent, Packet};
+use treadfall_shared::protocol::Hello;
+use treadfall_shared::sim::{Controls, PlayerId, Sight, TICK, Tank, ballistics};
+
+use super::wire::Wire;
+use super::{Conditions, seconds};
+
+const STEP: Duration = Duration::from_millis(2);
+
+pub(crate) enum Driver {
+    Holds(Controls),
+    Autopilot(Box<Autopilot>),
+}
+
+pub(crate) struct Client {
+    pub(crate) session: Session,
+    pub(crate) driver: Driver,
+    pub(crate) up: Wire,
+    pub(crate) down: Wire,
+    /// The pace of its clock, beside the server's.
+    pub(crate) clock_rate: f64,
+    /// Everything that it has shown its player.
+    pub(crate) seen: Vec<Happening>,
+    /// Why its session ended.
+    pub(crate) ended: Option<String>,
+    /// Changes each packet on its way to the server.
+    pub(crate) tamper: Box<dyn FnMut(Packet) -> Vec<Packet>>,
+    connection: ConnectionId,
+    clock: Duration,
+}
+
+pub(crate) struct Game {
+    pub(crate) server: Match,
+    pub(crate) clients: Vec<Client>,
+    link: Conditions,
+    rng: Rng,
+    now: Duration,
+    next_tick: Duration,
+    stalled_until: Duration,
+    connections: u64,
+}
+
+impl Game {
+    pub(super) fn new(server: Match, link: Conditions, seed: u64) -> Self {
+        let (clients, now, next_tick, stalled_until, connections) = Default::default();
+        Self {
+            server,
+            clients,
+            link,
+            rng: Rng::with_seed(seed),
+            now,
+            next_tick,
+            stalled_until,
+            connections,
+        }
+    }
+
+    /// Connects a client with a seat for each name, and returns its number.
+    pub(crate) fn join(&mut self, names: &[&str]) -> usize {
+        let hello = Hello {
+            secret: self.rng.u128(..),
+            names: names.iter().map(|&name| name.into()).collect(),
+        };
+        self.clients.push(Client {
+            session: Session::new(hello),
+            driver: Driver::Holds(Controls::default()),
+            up: Wire::new(self.link, self.rng.fork()),
+            down: Wire::new(self.link, self.rng.fork()),
+            clock_rate: 1.0,
+            seen: Vec::new(),
+            ended: None,
+            tamper: Box::new(|packet| vec![packet]),
+            connection: ConnectionId(0),
+            clock: seconds(self.rng.f64() * 100.0),
+        });
+        self.reconnect(self.clients.len() - 1);
+        self.clients.len() - 1
+    }
+
+    /// Opens a new connection for a client, as if from a new address.
+    pub(crate) fn reconnect(&mut self, client: usize) {
+        self.connections += 1;
+        self.set_loss(client, self.link.loss);
+        let client = &mut self.clients[client];
+        (client.connection, client.ended) = (ConnectionId(self.connections), None);
+        client.up.clear();
+        client.down.clear();
+        client.session.open();
+        self.server
+            .handle(self.now, client.connection, LinkEvent::Opened(None));
+    }
+
+    /// Ends a client's connection, as if it had timed out.
+    pub(crate) fn break_link(&mut self, client: usize) {
+        self.set_loss(client, 1.0);
+        self.server.handle(
+            self.now,
+            self.clients[client].connection,
+            LinkEvent::Lost("no answer".into()),
+        );
+    }
+
+    pub(crate) fn leave(&mut self, client: usize) {
+        self.clients[client]
+            .up
+            .send(self.now, Packet::Close("bye".into()));
+        self.clients[client].ended = Some("left".into());
+    }
+
+    pub(crate) fn set_loss(&mut self, client: usize, loss: f64) {
+        let Client { up, down, .. } = &mut self.clients[client];
+        (up.conditions.loss, down.conditions.loss) = (loss, loss);
+    }
+
+    /// Freezes the server for `time`, after which it catches up.
+    pub(crate) fn stall_server(&mut self, time: Duration) {
+        self.stalled_until = self.now + time;
+    }
+
+    /// Freezes the server for `time`, which it then never makes up.
+    pub(crate) fn suspend_server(&mut self, time: Duration) {
+        self.stall_server(time);
+        self.next_tick += time;
+    }
+
+    pub(crate) fn run(&mut self, time: Duration) {
+        let end = self.now + time;
+        while self.now < end {
+            self.step();
+        }
+    }
+
+    /// Plays until `is_done`, and returns how long that took. Fails after `limit`.
+    #[track_caller]
+    pub(crate) fn run_until(
+        &mut self,
+        limit: Duration,
+        mut is_done: impl FnMut(&Self) -> bool,
+    ) -> Duration {
+        let start = self.now;
+        while !is_done(self) {
+            assert!(
+                self.now - start < limit,
+                "it did not happen within {limit:?}"
+            );
+            self.run(TICK / 2);
+        }
+        self.now - start
+    }
+
+    fn step(&mut self) {
+        self.now += STEP;
+        self.clients
+            .iter_mut()
+            .for_each(|client| client.step(self.now));
+        while self.now >= self.stalled_until {
+            for client in &mut self.clients {
+                while let Some(packet) = client.up.receive(self.now) {
+                    self.server
+                        .handle(self.now, client.connection, LinkEvent::Received(packet));
+                }
+            }
+            let is_due = self.next_tick <= self.now;
+            if is_due {
+                self.server.tick(self.now);
+                self.next_tick += TICK;
+            }
+            for (connection, packet) in self.server.outgoing() {
+                if let Some(client) = self
+                    .clients
+                    .iter_mut()
+                    .find(|client| client.connection == connection)
+                {
+                    client.down.send(self.now, packet);
+                }
+            }
+            if !is_due {
+                break;
+            }
+        }
+    }
+}
+
+/// What a test can do to the players, and ask about them. A client stands for its first seat.
+impl Game {
+    pub(crate) fn stage(&self) -> RefMut<'_, Stage> {
+        self.server.stage()
+    }
+
+    pub(crate) fn seen_by(&self, client: usize) -> &World {
+        self.clients[client]
+            .session
+            .world()
+            .expect("the client is in the match")
+    }
+
+    pub(crate) fn player(&self, client: usize) -> PlayerId {
+        self.seen_by(client).seats()[0]
+    }
+
+    /// The client's tank as the server has it.
+    pub(crate) fn tank(&self, client: usize) -> Option<Tank> {
+        self.stage().tank(self.player(client)).unwrap()
+    }
+
+    /// `client`'s score on `watcher`'s screen.
+    pub(crate) fn score_seen_by(&self, watcher: usize, client: usize) -> i32 {
+        self.seen_by(watcher).players()[&self.player(client)].score
+    }
+
+    pub(crate) fn count_seen_by(
+        &self,
+        client: usize,
+        is_wanted: impl Fn(&Happening) -> bool,
+    ) -> usize {
+        self.clients[client]
+            .seen
+            .iter()
+            .filter(|happening| is_wanted(happening))
+            .count()
+    }
+
+    /// Whether `client` has been shown a banner with these words in it.
+    pub(crate) fn was_told(&self, client: usize, words: &str) -> bool {
+        let has_words = |happening: &Happening| matches!(happening, Happening::Banner(_, banner) if banner.title.contains(words) || banner.detail.contains(words));
+        self.count_seen_by(client, has_words) > 0
+    }
+
+    pub(crate) fn hold(&mut self, client: usize, controls: Controls) {
+        self.clients[client].driver = Driver::Holds(controls);
+    }
+
+    pub(crate) fn autopilots(&mut self) {
+        for client in &mut self.clients {
+            client.driver = Driver::Autopilot(Box::new(Autopilot::new(self.rng.u64(..))));
+        }
+    }
+
+    /// Drops a fresh tank for `player` at `[x, z]`, facing the centre.
+    pub(crate) fn place(&self, player: PlayerId, [x, z]: [f32; 2]) {
+        let position = self
+            .stage()
+            .sim
+            .setting()
+            .arena
+            .ground(Vec3::new(x, 0.0, z));
+        let order = TankOrder {
+            start: Some(Start::facing_centre(position)),
+            ..TankOrder::default()
+        };
+        self.stage().spawn_tank(player, &order).unwrap();
+    }
+
+    /// Places each client's tank, and waits for them to land.
+    pub(crate) fn line_up(&mut self, spots: &[[f32; 2]]) {
+        for (client, &spot) in spots.iter().enumerate() {
+            self.place(self.player(client), spot);
+        }
+        self.run(seconds(2.5));
+    }
+
+    /// Changes a tank on the server, behind the rules' back.
+    pub(crate) fn alter(&self, player: PlayerId, change: impl FnOnce(&mut Tank)) {
+        let mut tank = self
+            .stage()
+            .tank(player)
+            .unwrap()
+            .expect("the player has a tank");
+        change(&mut tank);
+        self.stage().sim.put_tank(tank);
+    }
+
+    /// Swings `client`'s turret onto `target`, and fires once.
+    pub(crate) fn shoot_at(&mut self, client: usize, target: Vec3) {
+        let (tank, setting) = (
+            self.tank(client).unwrap(),
+            self.stage().sim.setting().clone(),
+        );
+        let (def, weapon) = (
+            setting.definitions.tank(tank.status.kind),
+            setting.definitions.weapon(tank.status.kind),
+        );
+        let aim = Some(ballistics::solve(tank.hinge(def), target, weapon).0);
+        for (fire, time) in [(false, 1.3), (true, 0.05), (false, 0.0)] {
+            self.hold(
+                client,
+                Controls {
+                    aim,
+                    fire,
+                    ..Controls::default()
+                },
+            );
+            self.run(seconds(time));
+        }
+    }
+
+    /// Has `killer` destroy `victim`, with a real missile, in the middle of a flat arena.
+    pub(crate) fn kill(&mut self, victim: usize, killer: usize) {
+        self.place(self.player(killer), [0.0, -15.0]);
+        self.place(self.player(victim), [0.0, 15.0]);
+        self.run(seconds(2.5));
+        self.alter(self.player(victim), |tank| tank.status.health = 1);
+        self.shoot_at(killer, self.tank(victim).unwrap().motion.position);
+        self.run_until(seconds(2.0), |game| game.tank(victim).is_none());
+        self.run(seconds(0.1) + self.link.round_trip * 3);
+    }
+}
+
+impl Client {
+    fn step(&mut self, now: Duration) {
+        self.clock += STEP.mul_f64(self.clock_rate);
+        while let Some(packet) = self.down.receive(now) {
+            if let Err(error) = self.session.receive(self.clock, packet) {
+                self.ended = Some(format!("{error:#}"));
+            }
+        }
+        if self.ended.is_some() {
+            return;
+        }
+        match &mut self.driver {
+            &mut Driver::Holds(controls) => self
+                .session
+                .advance(self.clock, &mut |_, _: &Tank, _: &Sight| controls),
+            Driver::Autopilot(pilot) => self.session.advance(self.clock, pilot.as_mut()),
+        }
+        for packet in self.session.outgoing().flat_map(&mut self.tamper) {
+            self.up.send(now, packet);
+        }
+        let is_kept = |happening: &Happening| !matches!(happening, Happening::Corrected { .. });
+        self.seen
+            .extend(self.session.happenings().into_iter().filter(is_kept));
+    }
+}

@@ -1,0 +1,19 @@
+//! What the tests are written with.
+
+mod game;
+mod proving_ground;
+mod relay;
+mod scenario;
+mod wire;
+
+pub(crate) use game::Game;
+pub(crate) use proving_ground::ProvingGround;
+pub(crate) use relay::Relay;
+pub(crate) use scenario::Scenario;
+pub(crate) use wire::Conditions;
+
+use std::time::Duration;
+
+pub(crate) fn seconds(seconds: f64) -> Duration {
+    Duration::from_secs_f64(seconds)
+}

@@ -1,0 +1,9 @@
+//! Treadfall's tests, in one binary: whole matches in virtual time, and the real commands.
+//!
+//! Tests that need OpenGL, an X server or network namespaces are marked `ignore`, and `.ci/run`
+//! runs them.
+
+#![cfg(test)]
+
+mod harness;
+mod scenarios;

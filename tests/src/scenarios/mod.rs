@@ -1,0 +1,14 @@
+//! What players would notice, one subject to a file.
+
+mod arena;
+mod bad_link;
+mod bots;
+mod cheating;
+mod crates;
+mod deathmatch;
+mod duel;
+mod handling;
+mod missiles;
+mod mods;
+mod quic;
+mod seats;
