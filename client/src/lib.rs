@@ -1,2 +1,11 @@
+//! The game that players run.
+//!
+//! A [`session`] holds the match, a [`scene`] is made from it each frame, and [`render`] and [`ui`]
+//! draw that. Only [`app`] knows of the server, of sockets and of the window.
+
 pub mod app;
+pub mod input;
+pub mod render;
+pub mod scene;
 pub mod session;
+pub mod ui;

@@ -7,12 +7,18 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::Value;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 /// Runs a program's work with logs on standard error, and turns a failure into one message.
 pub fn run(work: impl FnOnce() -> Result<()>) -> ExitCode {
+    let ours = Targets::new().with_target("treadfall", Level::INFO);
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
         .with_target(false)
+        .finish()
+        .with(ours)
         .init();
     match work() {
         Ok(()) => ExitCode::SUCCESS,

@@ -5,5 +5,7 @@
 
 #![cfg(test)]
 
+mod commands;
 mod harness;
+mod pictures;
 mod scenarios;

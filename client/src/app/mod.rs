@@ -1,10 +1,35 @@
+//! Puts the pieces together into the things that a player can run.
+
 mod address;
 mod autopilot;
+mod game;
 mod local;
+mod presenter;
 mod remote;
+mod screenshot;
 mod swarm;
+mod window;
+
 pub use address::Address;
 pub use autopilot::Autopilot;
+pub use game::{Game, Online};
 pub use local::Local;
+pub use presenter::Presenter;
 pub use remote::Remote;
+pub use screenshot::Screenshot;
 pub use swarm::{SwarmReport, swarm};
+pub use window::open_window;
+
+/// A name for each seat: `name` for them all, which the server numbers, or Player 1 and so on.
+pub fn seat_names(players: usize, name: Option<&str>) -> Vec<String> {
+    let usual = |number| {
+        if players == 1 {
+            "Player".to_owned()
+        } else {
+            format!("Player {number}")
+        }
+    };
+    (1..=players)
+        .map(|number| name.map_or_else(|| usual(number), str::to_owned))
+        .collect()
+}

@@ -78,7 +78,10 @@ fn forces(motion: &Motion, input: Input, def: &TankDef, wheels: &[Wheel; WHEELS]
         .each_ref()
         .map(|wheel| suspension_force(motion, def, wheel));
     let total_load: f32 = loads.iter().sum();
-    let normals = wheels.iter().zip(loads).filter_map(|(wheel, load)| Some(wheel.ground?.normal * load));
+    let normals = wheels
+        .iter()
+        .zip(loads)
+        .filter_map(|(wheel, load)| Some(wheel.ground?.normal * load));
     let (rotation, up) = (motion.rotation(), motion.up());
     // The hull leans on its springs, and the tyres work along the ground, not along the hull.
     let footing = Quat::from_rotation_arc(up, normals.sum::<Vec3>().normalize_or(up)) * rotation;

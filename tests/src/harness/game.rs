@@ -337,8 +337,6 @@ impl Client {
         for packet in self.session.outgoing().flat_map(&mut self.tamper) {
             self.up.send(now, packet);
         }
-        let is_kept = |happening: &Happening| !matches!(happening, Happening::Corrected { .. });
-        self.seen
-            .extend(self.session.happenings().into_iter().filter(is_kept));
+        self.seen.extend(self.session.happenings());
     }
 }

@@ -1,12 +1,16 @@
 //! What the tests are written with.
 
+mod desktop;
 mod game;
+mod program;
 mod proving_ground;
 mod relay;
 mod scenario;
 mod wire;
 
+pub(crate) use desktop::Desktop;
 pub(crate) use game::Game;
+pub(crate) use program::Program;
 pub(crate) use proving_ground::ProvingGround;
 pub(crate) use relay::Relay;
 pub(crate) use scenario::Scenario;

@@ -1,0 +1,79 @@
+//! Shows a session: keeps its scene and its HUD up to date, and draws them.
+
+use anyhow::Result;
+use glam::UVec2;
+use glium::{Rect, Surface};
+
+use crate::render::Renderer;
+use crate::scene::{Camera, Gaze, Scene};
+use crate::session::Session;
+use crate::ui::{Hud, Notes, Split};
+
+#[derive(Default)]
+pub struct Presenter {
+    /// `None` until the match begins.
+    pub scene: Option<Scene>,
+    hud: Hud,
+}
+
+impl Presenter {
+    /// Catches up with the session, `elapsed` seconds after the last time.
+    pub fn observe(&mut self, session: &mut Session, gazes: &[Option<Gaze>], elapsed: f32) {
+        let happenings = session.happenings();
+        let Some(world) = session.world() else { return };
+        let scene = self.scene.get_or_insert_with(|| Scene::new(world));
+        scene.update(world, session.channel().fraction(), &happenings, elapsed);
+        scene.look(gazes, elapsed);
+        self.hud.update(scene, &happenings);
+    }
+
+    /// Draws every seat's view and its HUD.
+    pub fn draw(
+        &mut self,
+        renderer: &mut Renderer,
+        screen: &mut impl Surface,
+        notes: &Notes,
+    ) -> Result<()> {
+        let cameras = self
+            .scene
+            .iter()
+            .flat_map(|scene| &scene.views)
+            .map(|view| view.camera);
+        self.draw_from(&cameras.collect::<Vec<_>>(), renderer, screen)?;
+        let sheet = self
+            .hud
+            .sheet(screen.get_dimensions().into(), self.scene.as_ref(), notes);
+        renderer.draw_sheet(screen, sheet)
+    }
+
+    /// Shares the screen among `cameras`, with no HUD.
+    pub fn draw_from(
+        &self,
+        cameras: &[Camera],
+        renderer: &mut Renderer,
+        screen: &mut impl Surface,
+    ) -> Result<()> {
+        screen.clear_color(0.12, 0.08, 0.11, 1.0);
+        let Some(scene) = &self.scene else {
+            return Ok(());
+        };
+        let size = UVec2::from(screen.get_dimensions());
+        let split = Split::new(size, cameras.len());
+        let UVec2 {
+            x: width,
+            y: height,
+        } = split.view_size();
+        let place = |corner: UVec2| Rect {
+            left: corner.x,
+            bottom: size.y.saturating_sub(corner.y + height),
+            width,
+            height,
+        };
+        let views: Vec<_> = cameras
+            .iter()
+            .copied()
+            .zip(split.corners().map(place))
+            .collect();
+        renderer.draw(screen, scene, &views)
+    }
+}

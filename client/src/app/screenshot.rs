@@ -1,0 +1,71 @@
+//! Pictures of a match, taken with no display.
+
+use std::io::BufWriter;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use glam::UVec2;
+use image::{ImageFormat, RgbImage};
+use treadfall_server::Setup;
+use treadfall_shared::sim::TICK;
+
+use super::{Autopilot, Local, Presenter, seat_names};
+use crate::render::{Offscreen, Quality, Renderer};
+use crate::scene::Camera;
+use crate::ui::Notes;
+
+/// The match needs this long to put its tanks on every screen.
+const EARLIEST: Duration = Duration::from_millis(300);
+
+pub struct Screenshot {
+    /// Seats, which autopilots drive.
+    pub players: usize,
+    pub after: Duration,
+    pub size: UVec2,
+    pub quality: Quality,
+    /// A free view with no HUD, in place of the seats' own.
+    pub camera: Option<Camera>,
+    pub hides_figures: bool,
+}
+
+impl Screenshot {
+    pub fn take(&self, setup: Setup) -> Result<RgbImage> {
+        let (mods, mut pilot) = (setup.mods.clone(), Autopilot::new(setup.seed));
+        let mut local = Local::start(setup, seat_names(self.players, None))?;
+        let canvas = Offscreen::new(self.size.x, self.size.y)?;
+        let mut presenter = Presenter::default();
+        while local.now() < self.after.max(EARLIEST) {
+            local.advance(TICK, &mut pilot)?;
+            presenter.observe(&mut local.session, &[], TICK.as_secs_f32());
+        }
+        if let Some(scene) = presenter.scene.as_mut().filter(|_| self.hides_figures) {
+            scene.empty();
+        }
+        let (renderer, screen) = (
+            &mut Renderer::new(&canvas.gl, mods, self.quality)?,
+            &mut canvas.surface()?,
+        );
+        match self.camera {
+            Some(camera) => presenter.draw_from(&[camera], renderer, screen)?,
+            None => presenter.draw(renderer, screen, &Notes::default())?,
+        }
+        canvas.read()
+    }
+
+    /// Takes the picture, and replaces the PNG file at `path` with it in one step.
+    pub fn save(&self, setup: Setup, path: &Path) -> Result<()> {
+        let picture = self.take(setup)?;
+        let write = || -> Result<()> {
+            let mut builder = tempfile::Builder::new();
+            #[cfg(unix)]
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+            let file = builder.tempfile_in(path.with_file_name("."))?;
+            let mut writer = BufWriter::new(file);
+            picture.write_to(&mut writer, ImageFormat::Png)?;
+            writer.into_inner()?.persist(path)?;
+            Ok(())
+        };
+        write().with_context(|| format!("cannot write {}", path.display()))
+    }
+}

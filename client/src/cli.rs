@@ -1,0 +1,166 @@
+//! The `treadfall` command line.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, value_parser};
+use glam::{UVec2, Vec3};
+use treadfall::render::Quality;
+use treadfall_server::MatchArgs;
+use treadfall_server::command::seconds;
+
+/// A multiplayer tank arena. With no command, it starts a duel against a bot.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "\
+Examples:
+  treadfall                      A duel against a bot
+  treadfall play --players 2     A duel in split-screen
+  treadfall join 192.168.1.20    Join a treadfall-server"
+)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Start a match on this machine
+    #[command(after_help = "\
+Examples:
+  treadfall play --players 2             Two players share the screen and the keyboard
+  treadfall play --bots 7                A deathmatch against seven bots
+  treadfall play --mod my-mod --mode survivor --bots 3")]
+    Play(Play),
+    /// Join a server
+    #[command(after_help = "\
+Examples:
+  treadfall join tanks.example.org --name Ada
+  treadfall join 192.168.1.20:4000 --players 2
+  treadfall join localhost --headless --autopilot --seconds 30 --json")]
+    Join(Join),
+    /// Draw one picture of a match, with no display
+    #[command(after_help = "\
+Examples:
+  treadfall screenshot duel.png --players 2 --after 12 --seed 1
+  treadfall screenshot arena.png --camera=0,120,-150 --look-at=0,0,0")]
+    Screenshot(Screenshot),
+    /// Load-test a server with many connections that drive and fire
+    #[command(after_help = "\
+Examples:
+  treadfall swarm localhost --clients 256 --seconds 30 --json")]
+    Swarm(Swarm),
+}
+
+#[derive(Args)]
+pub(crate) struct Play {
+    /// People at this machine
+    #[arg(long, value_name = "1-4", default_value_t = 1, value_parser = value_parser!(u8).range(1..=4))]
+    pub(crate) players: u8,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub(crate) quality: Quality,
+    #[command(flatten)]
+    pub(crate) game: MatchArgs,
+}
+
+impl Default for Play {
+    fn default() -> Self {
+        Self {
+            players: 1,
+            quality: Quality::default(),
+            game: MatchArgs::default(),
+        }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Join {
+    /// A host name or IP address, with :PORT if that is not 27876
+    pub(crate) address: String,
+    /// People at this machine
+    #[arg(long, value_name = "1-4", default_value_t = 1, value_parser = value_parser!(u8).range(1..=4))]
+    pub(crate) players: u8,
+    /// What the others see you as
+    #[arg(long)]
+    pub(crate) name: Option<String>,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub(crate) quality: Quality,
+    /// Let a bot drive
+    #[arg(long)]
+    pub(crate) autopilot: bool,
+    /// Open no window
+    #[arg(long)]
+    pub(crate) headless: bool,
+    /// Leave after playing for this long
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub(crate) seconds: Option<Duration>,
+    /// Print the session's figures as one JSON object at the end
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Screenshot {
+    #[arg(value_name = "OUT.png")]
+    pub(crate) path: PathBuf,
+    /// Seats, each with an autopilot and a share of the picture [default: 1]
+    #[arg(long, value_name = "1-4", value_parser = value_parser!(u8).range(1..=4))]
+    pub(crate) players: Option<u8>,
+    /// How much of the match to play first
+    #[arg(long, value_name = "S", value_parser = seconds, default_value = "8")]
+    pub(crate) after: Duration,
+    #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
+    pub(crate) size: UVec2,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub(crate) quality: Quality,
+    /// A free view from here, with no HUD, and no tanks unless --players or --bots is given
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    pub(crate) camera: Option<Vec3>,
+    /// What the free view faces [default: the origin]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "camera")]
+    pub(crate) look_at: Option<Vec3>,
+    #[command(flatten)]
+    pub(crate) game: MatchArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct Swarm {
+    /// A host name or IP address, with :PORT if that is not 27876
+    pub(crate) address: String,
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = value_parser!(u16).range(1..=512))]
+    pub(crate) clients: u16,
+    /// How long to play once they are all in
+    #[arg(long, value_name = "S", value_parser = seconds, default_value = "30")]
+    pub(crate) seconds: Duration,
+    /// Print the figures as one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+fn size(text: &str) -> Result<UVec2, &'static str> {
+    let side = |text: &str| {
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|side| (16..=8192).contains(side))
+    };
+    let sides = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| side(width).zip(side(height)));
+    sides
+        .map(UVec2::from)
+        .ok_or("give a width and a height from 16 to 8192, such as 1280x720")
+}
+
+fn point(text: &str) -> Result<Vec3, &'static str> {
+    let numbers = text
+        .split(',')
+        .map(|part| part.trim().parse::<f32>().ok().filter(|x| x.abs() < 1e5));
+    let numbers = numbers
+        .collect::<Option<Vec<_>>>()
+        .and_then(|numbers| numbers.try_into().ok());
+    numbers
+        .map(Vec3::from_array)
+        .ok_or("give three numbers of metres, such as 0,40,-90")
+}

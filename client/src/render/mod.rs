@@ -1,0 +1,144 @@
+//! Draws a scene with OpenGL 3.3, into a window or an image.
+//!
+//! Each view is drawn alone in linear light, and only then placed on the screen, so that nothing
+//! bleeds between split-screen views.
+
+mod figures;
+mod finish;
+mod ground;
+mod ink;
+mod lighting;
+mod meshes;
+mod offscreen;
+mod overlay;
+mod pass;
+mod puffs;
+mod shadows;
+mod sky;
+mod soil;
+mod targets;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::Result;
+use glium::backend::Context;
+use glium::{Rect, Surface};
+use treadfall_shared::content::Mods;
+
+pub use offscreen::Offscreen;
+
+use self::figures::Figures;
+use self::finish::Finish;
+use self::ground::Ground;
+use self::ink::Ink;
+use self::lighting::Lighting;
+use self::overlay::Overlay;
+use self::pass::Frustum;
+use self::puffs::Puffs;
+use self::shadows::Shadows;
+use self::sky::Sky;
+use self::targets::Targets;
+use crate::scene::{Camera, Scene};
+use crate::ui::Sheet;
+
+/// The OpenGL context, which must be current on this thread.
+pub type Gl = Rc<Context>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Quality {
+    /// Coarse shadows, and no smoothing of edges
+    Low,
+    Medium,
+    /// The finest shadows
+    #[default]
+    High,
+}
+
+pub struct Renderer {
+    gl: Gl,
+    targets: Option<Targets>,
+    ground: Ground,
+    figures: Figures,
+    puffs: Puffs,
+    shadows: Shadows,
+    sky: Sky,
+    ink: Ink,
+    finish: Finish,
+    overlay: Overlay,
+}
+
+impl Renderer {
+    /// A renderer that takes its models from `mods`.
+    pub fn new(gl: &Gl, mods: Mods, quality: Quality) -> Result<Self> {
+        Ok(Self {
+            gl: Rc::clone(gl),
+            targets: None,
+            ground: Ground::new(gl)?,
+            figures: Figures::new(gl, mods)?,
+            puffs: Puffs::new(gl)?,
+            shadows: Shadows::new(gl, quality)?,
+            sky: Sky::new(gl)?,
+            ink: Ink::new(gl)?,
+            finish: Finish::new(gl, quality)?,
+            overlay: Overlay::new(gl)?,
+        })
+    }
+
+    /// Draws what each camera sees into its rectangle of `screen`. The rectangles are all one size.
+    pub fn draw(
+        &mut self,
+        screen: &mut impl Surface,
+        scene: &Scene,
+        views: &[(Camera, Rect)],
+    ) -> Result<()> {
+        if !self
+            .ground
+            .arena()
+            .is_some_and(|arena| Arc::ptr_eq(arena, &scene.setting.arena))
+        {
+            self.ground.build(&self.gl, scene)?;
+            self.shadows.cast_ground(&self.gl, scene, &self.ground)?;
+        }
+        self.puffs.upload(&self.gl, scene)?;
+        views
+            .iter()
+            .try_for_each(|(camera, place)| self.draw_view(screen, scene, camera, *place))
+    }
+
+    /// Draws the HUD over whatever is on `screen`.
+    pub fn draw_sheet(&mut self, screen: &mut impl Surface, sheet: Sheet) -> Result<()> {
+        self.overlay.draw(&self.gl, screen, sheet)
+    }
+
+    fn draw_view(
+        &mut self,
+        screen: &mut impl Surface,
+        scene: &Scene,
+        camera: &Camera,
+        place: Rect,
+    ) -> Result<()> {
+        let size = (place.width.max(1), place.height.max(1));
+        let targets = match self.targets.take().filter(|targets| targets.size() == size) {
+            Some(targets) => self.targets.insert(targets),
+            None => self.targets.insert(Targets::new(&self.gl, size)?),
+        };
+        self.shadows
+            .cast_figures(&self.gl, scene, camera, &mut self.figures)?;
+        let lighting = Lighting::new(scene, camera, size, &self.shadows);
+        let frustum = Frustum::of(lighting.world_to_clip);
+
+        let mut solids = targets.for_solids(&self.gl)?;
+        solids.clear_color_and_depth((0.0, 0.0, 0.0, 0.0), 1.0);
+        self.figures
+            .draw(&self.gl, &mut solids, scene, &frustum, &lighting)?;
+        self.ground.draw(&mut solids, &frustum, &lighting)?;
+        self.puffs.draw_puffs(&mut solids, &lighting)?;
+
+        let mut colour = targets.for_colour(&self.gl)?;
+        self.sky.draw(&mut colour, &lighting, self.ground.grain())?;
+        self.ink.draw(&mut colour, targets)?;
+        self.puffs.draw_glows(&mut colour, &lighting)?;
+        self.finish.draw(screen, targets, place)
+    }
+}

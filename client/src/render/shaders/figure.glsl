@@ -1,0 +1,38 @@
+// A model in flat colours, with a hard highlight on its paint.
+
+between vec3 world_position, world_normal, own_colour;
+flat between vec4 look; // painted, glows, flash, part
+
+#ifdef VERTEX
+
+in vec3 position, normal, albedo;
+in vec2 finish;
+in mat4 to_world;
+in vec3 paint;
+in float flash, part;
+
+void main() {
+    world_position = (to_world * vec4(position, 1.0)).xyz;
+    world_normal = mat3(to_world) * normal;
+    own_colour = albedo * mix(vec3(1.0), paint, finish.x);
+    look = vec4(finish, flash, part);
+    gl_Position = world_to_clip * vec4(world_position, 1.0);
+}
+
+#else
+
+layout(location = 0) out vec4 colour;
+layout(location = 1) out vec2 shape;
+
+void main() {
+    vec3 normal = normalize(world_normal);
+    vec3 halfway = normalize(normalize(eye - world_position) + to_sun);
+    float highlight = 0.1 * look.x * band(0.955, dot(normal, halfway));
+    vec3 lit = (own_colour + highlight) * light_on(world_position, normal);
+    lit = mix(lit, own_colour * 1.8, look.y);
+    lit = mix(lit, look.z > 0.0 ? vec3(1.5) : vec3(0.025), abs(look.z));
+    colour = vec4(hazed(lit, world_position), 1.0);
+    shape = shape_of(look.w);
+}
+
+#endif

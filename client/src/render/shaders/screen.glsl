@@ -1,0 +1,12 @@
+// One triangle that covers the whole view, behind everything else.
+
+between vec2 uv;
+
+#ifdef VERTEX
+
+void main() {
+    uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
+    gl_Position = vec4(uv * 2.0 - 1.0, 1.0, 1.0);
+}
+
+#endif

@@ -1,0 +1,59 @@
+//! The colour of the ground: broad patches for each vertex, and a fine grain for the shader.
+
+use std::f64::consts::TAU;
+
+use glam::{Vec3, Vec3Swizzles};
+use noise::{NoiseFn, Perlin};
+use treadfall_shared::arena::Arena;
+use treadfall_shared::content::TerrainDef;
+
+/// Pixels along a side of the grain.
+pub(super) const GRAIN_SIDE: u32 = 128;
+
+pub(super) struct Soil<'a> {
+    arena: &'a Arena,
+    terrain: &'a TerrainDef,
+    noise: Perlin,
+}
+
+impl<'a> Soil<'a> {
+    pub(super) fn new(arena: &'a Arena, terrain: &'a TerrainDef) -> Self {
+        Self {
+            arena,
+            terrain,
+            noise: Perlin::new(1),
+        }
+    }
+
+    /// From 0 in a hollow to 1 on a crest, which the shader cuts into bands of colour.
+    pub(super) fn paleness(&self, point: Vec3) -> f32 {
+        let around = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
+            .map(|side| self.arena.ground(point + side * 9.0).y);
+        let prominence = point.y - around.iter().sum::<f32>() / 4.0;
+        let patches = self.noise.get((point.xz() / 23.0).as_dvec2().to_array()) as f32;
+        0.55 + 0.55 * prominence.clamp(-1.0, 1.0) + 0.28 * patches
+    }
+
+    /// From 1 in the middle of a foxhole to 0 at its lip and beyond.
+    pub(super) fn digging(&self, point: Vec3) -> f32 {
+        let distances = self
+            .arena
+            .starts()
+            .iter()
+            .map(|start| start.position.xz().distance_squared(point.xz()));
+        (1.0 - distances.fold(f32::MAX, f32::min).sqrt() / self.terrain.foxhole_radius).max(0.0)
+    }
+}
+
+/// RGBA noise of about -0.5 to 0.5 that tiles, from broad in red to fine in alpha.
+pub(super) fn grain() -> Vec<f32> {
+    let noise = Perlin::new(2);
+    // A circle for each axis makes a torus, on which the noise has no seam.
+    let circle = |index: u32| (f64::from(index) * TAU / f64::from(GRAIN_SIDE)).sin_cos();
+    let pixel = |index: u32| {
+        let ((a, b), (c, d)) = (circle(index % GRAIN_SIDE), circle(index / GRAIN_SIDE));
+        [0.6, 1.2, 2.4, 4.8]
+            .map(|size| 0.63 * noise.get([a, b, c, d].map(|x| x * size + size * 7.3)) as f32)
+    };
+    (0..GRAIN_SIDE * GRAIN_SIDE).flat_map(pixel).collect()
+}

@@ -1,0 +1,68 @@
+//! Missiles as they are drawn: each with its flame, its light and its trail of smoke.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Quat, Vec3};
+use treadfall_shared::sim::{Missile, MissileId};
+
+use super::effects::Effects;
+use super::{Figure, Moment, easing, paint};
+
+/// Metres between the puffs of a trail.
+const TRAIL_SPACING: f32 = 0.55;
+/// News of another's missile comes late. It is drawn from the muzzle, and makes up at most this many
+/// seconds on the way.
+const LONGEST_CATCH_UP: f32 = 0.5;
+
+/// In seconds of flight.
+struct Flight {
+    /// How far the picture is behind the truth.
+    lag: f32,
+    /// How far the trail reaches.
+    trailed: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Missiles(BTreeMap<MissileId, Flight>);
+
+impl Missiles {
+    pub(super) fn update(
+        &mut self,
+        moment: &Moment,
+        missiles: &[Missile],
+        figures: &mut Vec<Figure>,
+        effects: &mut Effects,
+    ) {
+        let definitions = &moment.sight.setting.definitions;
+        let mut last = std::mem::take(&mut self.0);
+        for missile in missiles {
+            let weapon = definitions.weapon(missile.kind);
+            let at = |seconds| missile.position(missile.launched, seconds, definitions);
+            let age = moment.sight.tick.seconds_after(missile.launched) + moment.offset;
+            let in_barrel = definitions.tank(missile.kind).turret.barrel_length / weapon.speed;
+            let mut flight = last.remove(&missile.id).unwrap_or_else(|| {
+                let lag = (age - moment.elapsed - in_barrel).clamp(0.0, LONGEST_CATCH_UP);
+                Flight {
+                    lag,
+                    trailed: in_barrel.max(age - lag - LONGEST_CATCH_UP),
+                }
+            });
+            flight.lag *= 1.0 - easing(moment.elapsed, 0.12);
+            let flown = age - flight.lag;
+            while flight.trailed < flown - 1.5 / weapon.speed {
+                effects.trail(at(flight.trailed), flown - flight.trailed);
+                flight.trailed += TRAIL_SPACING / weapon.speed;
+            }
+            if flown > in_barrel {
+                let heading = (at(flown + 0.01) - at(flown)).normalize_or(Vec3::Z);
+                let transform = Affine3A::from_rotation_translation(
+                    Quat::from_rotation_arc(Vec3::Z, heading) * Quat::from_rotation_z(flown * 9.0),
+                    at(flown),
+                );
+                figures.push(Figure::new(&weapon.model, transform, paint(missile.player)));
+                effects.flame(at(flown) - heading * 1.5);
+            }
+            self.0.insert(missile.id, flight);
+        }
+    }
+}

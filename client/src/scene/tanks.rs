@@ -1,0 +1,246 @@
+//! Tanks as they are drawn: between ticks, with corrections smoothed away and their wheels turning.
+
+use std::collections::BTreeMap;
+use std::f32::consts::TAU;
+
+use glam::{Affine3A, Quat, Vec3};
+use treadfall_shared::content::TankDef;
+use treadfall_shared::sim::{GRAVITY, Missile, Tank, TankId, vehicle, wrap};
+
+use super::effects::Effects;
+use super::{Figure, Moment, Rig, WheelPose, easing, paint};
+
+/// Seconds over which a correction fades from the picture.
+const SMOOTHING: f32 = 0.12;
+/// A correction of more metres than this is shown at once.
+const LONGEST_GLIDE: f32 = 12.0;
+/// Metres between a tank's puffs of dust.
+const DUST_SPACING: f32 = 0.7;
+const WRECK_SECONDS: f32 = 3.0;
+
+/// What a tank's picture remembers from frame to frame.
+struct Look {
+    /// From where the tank is to where it is drawn.
+    shift: Vec3,
+    turn: Quat,
+    rig: Rig,
+    health: u16,
+    flash: f32,
+    dust_due: f32,
+    smoke_due: f32,
+}
+
+struct Wreck {
+    tank: Tank,
+    rig: Rig,
+    age: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Tanks {
+    looks: BTreeMap<TankId, Look>,
+    drawn: Vec<Tank>,
+    wrecks: Vec<Wreck>,
+}
+
+impl Tanks {
+    pub(super) fn drawn(&self) -> &[Tank] {
+        &self.drawn
+    }
+
+    pub(super) fn correct(&mut self, id: TankId, shift: Vec3, turn: Quat) {
+        if let Some(look) = self
+            .looks
+            .get_mut(&id)
+            .filter(|_| shift.length() < LONGEST_GLIDE)
+        {
+            (look.shift, look.turn) = (look.shift + shift, (look.turn * turn).normalize());
+        }
+    }
+
+    pub(super) fn fire(&mut self, missile: &Missile, moment: &Moment, effects: &mut Effects) {
+        let shooter = self.drawn.iter().find(|tank| tank.id == missile.id.tank);
+        let (Some(tank), Some(look)) = (shooter, self.looks.get_mut(&missile.id.tank)) else {
+            return;
+        };
+        let def = moment.sight.setting.definitions.tank(tank.status.kind);
+        look.rig.recoil = 0.2 * def.turret.barrel_length;
+        let muzzle = tank.hinge(def) + tank.barrel() * def.turret.barrel_length;
+        effects.muzzle_flash(muzzle, tank.barrel(), tank.motion.velocity);
+    }
+
+    pub(super) fn wreck(&mut self, tank: &Tank) {
+        let rig = self
+            .looks
+            .get(&tank.id)
+            .map(|look| look.rig)
+            .unwrap_or_default();
+        self.wrecks.push(Wreck {
+            tank: *tank,
+            rig,
+            age: 0.0,
+        });
+    }
+
+    pub(super) fn update(
+        &mut self,
+        moment: &Moment,
+        dust: Vec3,
+        figures: &mut Vec<Figure>,
+        effects: &mut Effects,
+    ) {
+        let definitions = &moment.sight.setting.definitions;
+        self.looks.retain(|&id, _| moment.sight.tank(id).is_some());
+        self.drawn.clear();
+        for tank in moment.sight.tanks {
+            let def = definitions.tank(tank.status.kind);
+            let look = self.looks.entry(tank.id).or_insert_with(|| Look::of(tank));
+            let drawn = look.pose(tank, moment);
+            look.roll(&drawn, def, moment, dust, effects);
+            look.suffer(&drawn, def, moment.elapsed, effects);
+            let shimmer = if tank.is_shielded(moment.sight.tick) {
+                0.12 + 0.12 * (moment.time * 9.0).sin()
+            } else {
+                0.0
+            };
+            figures.push(figure(&drawn, def, look.rig, look.flash.max(shimmer)));
+            self.drawn.push(drawn);
+        }
+        self.wrecks.retain(|wreck| wreck.age < WRECK_SECONDS);
+        figures.extend(
+            self.wrecks
+                .iter_mut()
+                .map(|wreck| wreck.burn(moment, effects)),
+        );
+    }
+}
+
+fn figure(tank: &Tank, def: &TankDef, rig: Rig, flash: f32) -> Figure {
+    let transform = Affine3A::from_rotation_translation(
+        tank.motion.rotation(),
+        tank.motion.at_height(0.0, def),
+    );
+    Figure {
+        flash,
+        rig: Some(rig),
+        ..Figure::new(&def.model, transform, paint(tank.status.player))
+    }
+}
+
+impl Look {
+    fn of(tank: &Tank) -> Self {
+        let rig = Rig {
+            yaw: tank.turret.yaw,
+            pitch: tank.turret.pitch,
+            ..Rig::default()
+        };
+        let (shift, turn, flash, dust_due, smoke_due) = Default::default();
+        Self {
+            shift,
+            turn,
+            rig,
+            health: tank.status.health,
+            flash,
+            dust_due,
+            smoke_due,
+        }
+    }
+
+    fn pose(&mut self, tank: &Tank, moment: &Moment) -> Tank {
+        let fading = easing(moment.elapsed, SMOOTHING);
+        (self.shift, self.turn) = (
+            self.shift * (1.0 - fading),
+            self.turn.lerp(Quat::IDENTITY, fading),
+        );
+        let swing = easing(moment.elapsed, 0.025);
+        self.rig.yaw += wrap(tank.turret.yaw - self.rig.yaw) * swing;
+        self.rig.pitch += (tank.turret.pitch - self.rig.pitch) * swing;
+        self.rig.recoil *= 1.0 - easing(moment.elapsed, 0.14);
+
+        let mut drawn = *tank;
+        let motion = &mut drawn.motion;
+        motion.position += motion.velocity * moment.offset + self.shift;
+        motion.attitude =
+            self.turn * Quat::from_scaled_axis(motion.spin * moment.offset) * motion.rotation();
+        (drawn.turret.yaw, drawn.turret.pitch) = (self.rig.yaw, self.rig.pitch);
+        drawn
+    }
+
+    /// Sets each wheel on the ground, turns it as far as its side has travelled, and raises dust.
+    fn roll(
+        &mut self,
+        tank: &Tank,
+        def: &TankDef,
+        moment: &Moment,
+        dust: Vec3,
+        effects: &mut Effects,
+    ) {
+        let motion = &tank.motion;
+        let wheels = vehicle::wheels(motion, def, &moment.sight.setting.arena);
+        let mut fastest = 0.0_f32;
+        for (pose, wheel) in self.rig.wheels.iter_mut().zip(&wheels) {
+            let velocity = motion.velocity + motion.spin.cross(motion.rotation() * wheel.hub);
+            let travel = velocity.dot(motion.forward()) * moment.elapsed;
+            let roll = (pose.roll + travel / def.wheels.radius) % TAU;
+            *pose = WheelPose {
+                place: wheel.hub.with_y(0.0),
+                lift: wheel.lift.min(def.wheels.radius / 2.0),
+                roll,
+            };
+            fastest = fastest.max(travel.abs());
+        }
+        self.dust_due += fastest / DUST_SPACING;
+        while self.dust_due >= 1.0 {
+            self.dust_due -= 1.0;
+            let is_reversing = motion.velocity.dot(motion.forward()) < 0.0;
+            let trailing = if is_reversing { [0, 3] } else { [2, 5] };
+            for ground in trailing
+                .into_iter()
+                .filter_map(|index| wheels[index].ground)
+            {
+                let behind =
+                    motion.velocity * (self.dust_due * moment.elapsed * DUST_SPACING / fastest);
+                effects.dust(ground.point - behind, motion.velocity, dust);
+            }
+        }
+    }
+
+    /// Flashes when hit, and smokes when badly hurt.
+    fn suffer(&mut self, tank: &Tank, def: &TankDef, elapsed: f32, effects: &mut Effects) {
+        let was_hit = tank.status.health < std::mem::replace(&mut self.health, tank.status.health);
+        self.flash = if was_hit {
+            0.9
+        } else {
+            self.flash * (1.0 - easing(elapsed, 0.08))
+        };
+        self.smoke_due -= elapsed;
+        if self.smoke_due < 0.0 && u32::from(tank.status.health) * 5 < u32::from(def.health) * 2 {
+            self.smoke_due = 0.09;
+            let engine = tank.hinge(def) - tank.motion.forward() * def.size.z * 0.33;
+            effects.smoulder(engine, 0.3);
+        }
+    }
+}
+
+impl Wreck {
+    /// The hull settles and then sinks, and the turret is thrown into the air.
+    fn burn(&mut self, moment: &Moment, effects: &mut Effects) -> Figure {
+        let (setting, motion) = (moment.sight.setting, &mut self.tank.motion);
+        let def = setting.definitions.tank(self.tank.status.kind);
+        let is_due = (self.age * 14.0) as u32 != ((self.age + moment.elapsed) * 14.0) as u32;
+        self.age += moment.elapsed;
+        motion.velocity *= 1.0 - easing(moment.elapsed, 0.3);
+        motion.position += motion.velocity.with_y(0.0) * moment.elapsed;
+        let sunk = (self.age - WRECK_SECONDS + 0.8).max(0.0) * 3.0;
+        let rest = setting.arena.ground(motion.position).y + def.balance_height - 0.15 - sunk;
+        motion.position.y += (rest - motion.position.y) * easing(moment.elapsed, 0.12);
+        self.rig.turret_lift = (11.0 * self.age - 0.5 * GRAVITY * self.age * self.age).max(0.0);
+        if self.rig.turret_lift > 0.0 {
+            self.rig.yaw += 7.0 * moment.elapsed;
+        }
+        if is_due {
+            effects.smoulder(motion.position + Vec3::Y, 0.8);
+        }
+        figure(&self.tank, def, self.rig, -0.85)
+    }
+}

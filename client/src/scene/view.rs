@@ -1,0 +1,83 @@
+//! One seat's camera, and whom it follows.
+
+use glam::Vec3;
+use treadfall_shared::sim::{PlayerId, Sight, Tank, TankId, wrap};
+
+use super::{Camera, Gaze, easing};
+
+/// After its tank is gone, a view stays on the spot for this many seconds before following another.
+const MOURNING: f32 = 3.5;
+
+pub struct View {
+    pub player: PlayerId,
+    pub camera: Camera,
+    following: Option<TankId>,
+    subject: Vec3,
+    gaze: Gaze,
+    seconds_without_tank: f32,
+    /// From 0 to 1, dying away.
+    tremor: f32,
+}
+
+impl View {
+    pub(super) fn new(player: PlayerId) -> Self {
+        Self {
+            player,
+            camera: Camera {
+                eye: Vec3::Y * 40.0,
+                forward: Vec3::Z,
+            },
+            following: None,
+            subject: Vec3::Y * 20.0,
+            gaze: Gaze::along(0.0),
+            seconds_without_tank: MOURNING,
+            tremor: 0.0,
+        }
+    }
+
+    pub(super) fn shake(&mut self, blast: Vec3, size: f32) {
+        self.tremor = self
+            .tremor
+            .max((size - blast.distance(self.subject) / 25.0).min(1.0));
+    }
+
+    pub(super) fn follow(&mut self, chosen: Option<Gaze>, sight: &Sight, elapsed: f32) {
+        let own = sight.tank_of(self.player);
+        self.seconds_without_tank = if own.is_some() {
+            0.0
+        } else {
+            self.seconds_without_tank + elapsed
+        };
+        let other = || {
+            self.following
+                .and_then(|id| sight.tank(id))
+                .or(sight.tanks.first())
+        };
+        if let Some(tank) =
+            own.or_else(|| other().filter(|_| self.seconds_without_tank >= MOURNING))
+        {
+            self.track(tank, elapsed);
+        }
+        if let Some(gaze) = chosen.filter(|_| self.seconds_without_tank < MOURNING) {
+            self.gaze = gaze;
+        }
+        self.tremor *= 1.0 - easing(elapsed, 0.15);
+        // The eye shakes and the direction does not, so a blast never spoils an aim.
+        let jolt = Vec3::new((self.tremor * 47.0).sin(), (self.tremor * 61.0).sin(), 0.0)
+            * self.tremor
+            * 0.3;
+        self.camera = Camera::chase(self.subject + jolt, self.gaze, &sight.setting.arena);
+    }
+
+    fn track(&mut self, tank: &Tank, elapsed: f32) {
+        let (position, barrel) = (tank.motion.position, tank.barrel());
+        let yaw = barrel.x.atan2(barrel.z);
+        if self.following.replace(tank.id) != Some(tank.id) {
+            (self.subject, self.gaze) = (position, Gaze::along(yaw));
+        }
+        // Bumps are soaked up, but not travel: a camera that trails makes the controls feel late.
+        self.subject =
+            position.with_y(self.subject.y + (position.y - self.subject.y) * easing(elapsed, 0.1));
+        self.gaze = Gaze::along(self.gaze.yaw + wrap(yaw - self.gaze.yaw) * easing(elapsed, 0.16));
+    }
+}

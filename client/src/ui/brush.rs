@@ -1,0 +1,108 @@
+//! The HUD's style: bold outlined words and shapes, kept within one view.
+
+use std::f32::consts::TAU;
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Rgba, Shape, Stroke, StrokeKind, Vec2};
+use glam::Vec3;
+
+pub(super) const INK: Color32 = Color32::from_rgb(30, 20, 28);
+pub(super) const CREAM: Color32 = Color32::from_rgb(255, 248, 230);
+pub(super) const GOLD: Color32 = Color32::from_rgb(255, 208, 64);
+pub(super) const ALARM: Color32 = Color32::from_rgb(255, 72, 56);
+pub(super) const PANEL: Color32 = Color32::from_rgba_premultiplied(22, 15, 21, 190);
+
+pub(super) struct Brush {
+    pub(super) painter: Painter,
+    pub(super) area: Rect,
+}
+
+impl Brush {
+    pub(super) fn new(painter: &Painter, area: Rect) -> Self {
+        Self {
+            painter: painter.with_clip_rect(area),
+            area,
+        }
+    }
+
+    /// Writes words, smaller if they would not fit the view, and returns the space that they take.
+    pub(super) fn write(
+        &self,
+        at: Pos2,
+        anchor: Align2,
+        words: &str,
+        size: f32,
+        colour: Color32,
+    ) -> Rect {
+        let lay_out = |size| {
+            self.painter
+                .layout_no_wrap(words.into(), FontId::proportional(size), colour)
+        };
+        let fit = 0.92 * self.area.width() / lay_out(size).size().x;
+        let size = (size * fit.min(1.0)).floor().max(1.0);
+        let galley = lay_out(size);
+        let place = anchor.anchor_size(at, galley.size());
+        // The font is light. Stamping it in a ring makes it bold, and a wider ring outlines it.
+        let weight = size * 0.028;
+        let stamps = if size > 30.0 { 16 } else { 8 };
+        for (radius, colour) in [(weight + 1.0 + size * 0.035, INK), (weight, colour)] {
+            for stamp in 0..stamps {
+                let offset = Vec2::angled(TAU * stamp as f32 / stamps as f32) * radius;
+                self.painter.galley_with_override_text_color(
+                    place.min + offset,
+                    galley.clone(),
+                    colour,
+                );
+            }
+        }
+        self.painter.galley(place.min, galley, colour);
+        place
+    }
+
+    /// A rounded block with an outline.
+    pub(super) fn block(&self, place: Rect, rounding: f32, fill: Color32) {
+        self.painter.rect(
+            place,
+            rounding,
+            fill,
+            Stroke::new(2.0, INK),
+            StrokeKind::Outside,
+        );
+    }
+
+    /// A block that is filled from the left, by `share` of its width.
+    pub(super) fn bar(&self, place: Rect, share: f32, fill: Color32) {
+        let rounding = place.height() * 0.3;
+        self.block(place, rounding, PANEL);
+        self.painter.rect_filled(
+            place.with_max_x(place.left() + place.width() * share.clamp(0.0, 1.0)),
+            rounding,
+            fill,
+        );
+    }
+
+    /// A convex shape with an outline.
+    pub(super) fn shape(&self, corners: impl IntoIterator<Item = Pos2>, fill: Color32) {
+        self.painter.add(Shape::convex_polygon(
+            corners.into_iter().collect(),
+            fill,
+            Stroke::new(2.0, INK),
+        ));
+    }
+
+    /// A line with an outline.
+    pub(super) fn line(&self, points: Vec<Pos2>, width: f32, colour: Color32) {
+        self.painter
+            .line(points.clone(), Stroke::new(width + 2.5, INK));
+        self.painter.line(points, Stroke::new(width, colour));
+    }
+}
+
+/// A linear colour as the HUD shows it.
+pub(super) fn shown(colour: Vec3) -> Color32 {
+    Rgba::from_rgb(colour.x, colour.y, colour.z).into()
+}
+
+/// A paler form, for words on a dark outline.
+pub(super) fn legible(colour: Vec3) -> Color32 {
+    shown(colour.lerp(Vec3::ONE, 0.18))
+}

@@ -1,0 +1,68 @@
+//! What the program itself says: the keys, the pause card and the network overlay.
+
+use egui::{Align2, FontId, Rect, vec2};
+
+use super::Notes;
+use super::brush::{Brush, CREAM, GOLD, PANEL};
+use crate::input::Layout;
+
+const ROW: f32 = 24.0;
+
+pub(super) fn draw_keys(brush: &Brush, layout: &Layout) {
+    let rows = layout.help.iter().chain(&[("Esc", "pause")]);
+    let panel = Align2::LEFT_BOTTOM.anchor_size(
+        brush.area.left_bottom() + vec2(20.0, -62.0),
+        vec2(224.0, 12.0 + 4.0 * ROW),
+    );
+    brush.painter.rect_filled(panel, 8.0, PANEL);
+    for (row, (keys, action)) in rows.enumerate() {
+        let place = panel.left_top() + vec2(148.0, 6.0 + ROW * (row as f32 + 0.5));
+        brush.write(place, Align2::RIGHT_CENTER, keys, 17.0, GOLD);
+        brush.write(
+            place + vec2(14.0, 0.0),
+            Align2::LEFT_CENTER,
+            action,
+            17.0,
+            CREAM,
+        );
+    }
+}
+
+pub(super) fn draw_notes(brush: &Brush, notes: &Notes) {
+    if let Some((title, detail)) = &notes.card {
+        let middle = brush.area.center();
+        brush.painter.rect_filled(
+            Rect::from_center_size(middle, vec2(brush.area.width(), 150.0)),
+            0.0,
+            PANEL,
+        );
+        brush.write(
+            middle + vec2(0.0, 10.0),
+            Align2::CENTER_BOTTOM,
+            title,
+            54.0,
+            GOLD,
+        );
+        brush.write(
+            middle + vec2(0.0, 20.0),
+            Align2::CENTER_TOP,
+            detail,
+            22.0,
+            CREAM,
+        );
+    }
+    if !notes.figures.is_empty() {
+        let lines: Vec<_> = notes
+            .figures
+            .iter()
+            .map(|(name, value)| format!("{name:<12}{value:>18}"))
+            .collect();
+        let galley = brush
+            .painter
+            .layout_no_wrap(lines.join("\n"), FontId::monospace(13.0), CREAM);
+        let place = Align2::RIGHT_TOP
+            .anchor_size(brush.area.right_top() + vec2(-24.0, 116.0), galley.size());
+        brush.painter.rect_filled(place.expand(8.0), 8.0, PANEL);
+        brush.painter.galley(place.min, galley, CREAM);
+    }
+}

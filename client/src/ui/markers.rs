@@ -1,0 +1,95 @@
+//! Points out other tanks and crates: a tag over each in sight, and an arrow to the nearest foe.
+
+use egui::{Align2, Pos2, Rect, Vec2, vec2};
+use glam::Vec3;
+use treadfall_shared::sim::{Descent, Tank};
+
+use super::brush::{Brush, legible, shown};
+use super::gauges::health_colour;
+use crate::scene::{Scene, View, crate_colour, paint};
+
+/// Nothing farther than this many metres is marked, but for the nearest foe.
+const RANGE: f32 = 130.0;
+
+/// Where `point` is in the view, if it is in it.
+pub(super) fn place_of(brush: &Brush, view: &View, point: Vec3) -> Option<Pos2> {
+    let (place, is_in_front) = view.camera.project(point, brush.area.aspect_ratio());
+    let place = brush.area.center() + vec2(place.x, -place.y) * brush.area.size() / 2.0;
+    (is_in_front && brush.area.contains(place)).then_some(place)
+}
+
+pub(super) fn draw(brush: &Brush, scene: &Scene, view: &View) {
+    let (sight, eye) = (scene.sight(), view.camera.eye);
+    for supply in sight
+        .crates
+        .iter()
+        .filter(|supply| supply.descent == Descent::Landed)
+    {
+        let def = scene.setting.definitions.supply(supply.kind);
+        let above = supply.origin + Vec3::Y * (def.size + 0.8);
+        if let Some(place) = place_of(brush, view, above).filter(|_| eye.distance(above) < RANGE) {
+            let corners = [
+                vec2(0.0, 0.0),
+                vec2(-6.0, -8.0),
+                vec2(0.0, -16.0),
+                vec2(6.0, -8.0),
+            ];
+            brush.shape(
+                corners.map(|corner| place + corner),
+                shown(crate_colour(def)),
+            );
+        }
+    }
+
+    let others = || {
+        sight
+            .tanks
+            .iter()
+            .filter(|tank| tank.status.player != view.player)
+    };
+    let nearest = others()
+        .min_by_key(|tank| eye.distance(tank.motion.position) as u32)
+        .map(|tank| tank.id);
+    for tank in others() {
+        let height = scene.setting.definitions.tank(tank.status.kind).size.y;
+        let top = tank.motion.position + Vec3::Y * height * 0.7;
+        let is_seen = eye.distance(top) < RANGE && scene.setting.arena.sees(eye, top);
+        match place_of(brush, view, top + Vec3::Y * 1.2) {
+            Some(place) if is_seen => draw_tag(brush, scene, tank, place),
+            Some(place) if nearest == Some(tank.id) => draw_arrow(brush, tank, place, Vec2::DOWN),
+            None if nearest == Some(tank.id) => draw_bearing(brush, view, tank),
+            _ => {}
+        }
+    }
+}
+
+fn draw_tag(brush: &Brush, scene: &Scene, tank: &Tank, place: Pos2) {
+    let share = f32::from(tank.status.health)
+        / f32::from(scene.setting.definitions.tank(tank.status.kind).health);
+    let bar = Rect::from_center_size(place - vec2(0.0, 12.0), vec2(46.0, 5.0));
+    brush.bar(bar, share, health_colour(share));
+    let (player, above) = (tank.status.player, bar.center_top() - vec2(0.0, 3.0));
+    brush.write(
+        above,
+        Align2::CENTER_BOTTOM,
+        scene.name(player),
+        15.0,
+        legible(paint(player)),
+    );
+}
+
+/// An arrow at the view's edge, where up is ahead and down is behind.
+fn draw_bearing(brush: &Brush, view: &View, tank: &Tank) {
+    let (offset, [right, _]) = (tank.motion.position - view.camera.eye, view.camera.axes());
+    let direction = vec2(offset.dot(right), -offset.dot(Vec3::Y.cross(right))).normalized();
+    let place = brush.area.center() + direction * (brush.area.size() / 2.0 - vec2(24.0, 84.0));
+    draw_arrow(brush, tank, place, direction);
+}
+
+fn draw_arrow(brush: &Brush, tank: &Tank, tip: Pos2, direction: Vec2) {
+    let (back, side) = (tip - direction * 18.0, direction.rot90() * 10.0);
+    brush.shape(
+        [tip, back - side, back + side],
+        legible(paint(tank.status.player)),
+    );
+}

@@ -1,0 +1,6 @@
+//! The real programs, run as a user would run them.
+
+mod failures;
+mod namespaces;
+mod reports;
+mod windows;

@@ -1,0 +1,94 @@
+//! A server's default settings, tried only between network namespaces that the test makes.
+
+use crate::harness::Program;
+
+/// A host with nothing but loopback. It lasts as long as its one idle process.
+struct Host(Program);
+
+impl Host {
+    fn new() -> Self {
+        let host = Self(Program::start("unshare --net sleep 600"));
+        let namespace =
+            |id: u32| std::fs::read_link(format!("/proc/{id}/ns/net")).expect("unshare needs root");
+        while namespace(host.0.id()) == namespace(std::process::id()) {
+            std::thread::yield_now();
+        }
+        host.ip("link set lo up");
+        host
+    }
+
+    fn start(&self, line: &str) -> Program {
+        Program::start(&format!("nsenter --target {} --net {line}", self.0.id()))
+    }
+
+    fn ip(&self, arguments: &str) {
+        let outcome = self.start(&format!("ip {arguments}")).finish();
+        assert_eq!(outcome.status, Some(0), "{}", outcome.log);
+    }
+}
+
+/// A server's host with two addresses, wired to a client's host.
+fn network() -> (Host, Host) {
+    let (server, client) = (Host::new(), Host::new());
+    server.ip(&format!(
+        "link add wire type veth peer name wire netns {}",
+        client.0.id()
+    ));
+    for (host, numbers) in [(&server, &[1, 2][..]), (&client, &[9])] {
+        for number in numbers {
+            host.ip(&format!("address add 10.77.0.{number}/24 dev wire"));
+        }
+        host.ip("link set wire up mtu 1280");
+    }
+    (server, client)
+}
+
+#[test]
+#[ignore = "needs root and iproute2, for network namespaces"]
+fn a_server_with_no_arguments_answers_on_every_address_at_the_usual_port() {
+    let (host, guest) = network();
+    let server = host.start("treadfall-server");
+    assert!(server.wait_for("listening on ").ends_with(":27876"));
+    for (from, address) in [
+        (&guest, "10.77.0.1"),
+        (&guest, "10.77.0.2"),
+        (&host, "localhost"),
+        (&host, "::1"),
+    ] {
+        let report = from
+            .start(&format!(
+                "treadfall join {address} --headless --seconds 1 --json"
+            ))
+            .finish()
+            .json();
+        assert!(
+            report["snapshots"].as_u64().unwrap() > 5,
+            "{address}: {report}"
+        );
+    }
+    host.start("treadfall-server")
+        .finish()
+        .assert_failed_with(&["UDP port 27876 is in use"]);
+}
+
+#[test]
+#[ignore = "needs root and iproute2, for network namespaces"]
+fn a_restarted_server_is_recognised_and_an_impostor_is_refused() {
+    let (host, guest) = network();
+    let [player, owner, impostor] = [(); 3].map(|()| tempfile::tempdir().unwrap());
+    let visit = |home: &tempfile::TempDir| {
+        let at_home = |home: &tempfile::TempDir, line| {
+            format!("env TREADFALL_HOME={} {line}", home.path().display())
+        };
+        let server = host.start(&at_home(home, "treadfall-server"));
+        server.wait_for("listening on");
+        guest
+            .start(&at_home(
+                &player,
+                "treadfall join 10.77.0.1 --headless --seconds 0.2",
+            ))
+            .finish()
+    };
+    assert_eq!([visit(&owner).status, visit(&owner).status], [Some(0); 2]);
+    visit(&impostor).assert_failed_with(&["different key", "known-servers.toml"]);
+}

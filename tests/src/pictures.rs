@@ -1,0 +1,187 @@
+//! What the renderer draws, checked pixel by pixel.
+
+use glam::{Affine3A, Vec3};
+use image::{Rgb, RgbImage};
+use treadfall::app::{Local, Presenter};
+use treadfall::render::{Offscreen, Quality, Renderer};
+use treadfall::scene::{Camera, Figure, Scene};
+use treadfall_shared::sim::{Controls, Sight, TICK, TICK_SECONDS, Tank, ticks};
+
+use crate::harness::Scenario;
+
+const SIDE: u32 = 800;
+
+/// One player's tank at rest on level ground, and a camera to point anywhere.
+struct Studio {
+    local: Local,
+    presenter: Presenter,
+    renderer: Renderer,
+    canvas: Offscreen,
+}
+
+impl Studio {
+    fn new(scenario: Scenario) -> Self {
+        let (setup, canvas) = (scenario.flat().setup, Offscreen::new(SIDE, SIDE).unwrap());
+        let renderer = Renderer::new(&canvas.gl, setup.mods.clone(), Quality::Low).unwrap();
+        let local = Local::start(setup, vec!["Me".into()]).unwrap();
+        let mut studio = Self {
+            local,
+            presenter: Presenter::default(),
+            renderer,
+            canvas,
+        };
+        studio.play(Controls::default(), 3.0);
+        studio
+    }
+
+    fn play(&mut self, controls: Controls, seconds: f32) {
+        for _ in 0..ticks(seconds) {
+            self.local
+                .advance(TICK, &mut |_, _: &Tank, _: &Sight| controls)
+                .unwrap();
+            self.presenter
+                .observe(&mut self.local.session, &[], TICK_SECONDS);
+        }
+    }
+
+    fn scene(&mut self) -> &mut Scene {
+        self.presenter.scene.as_mut().unwrap()
+    }
+
+    /// Leaves only the tank in the scene, at `position` and facing +Z.
+    fn pose_tank(&mut self, position: Vec3) -> &mut Figure {
+        let tank = self.scene().figures[0].clone();
+        self.scene().empty();
+        self.scene().figures.push(Figure {
+            transform: Affine3A::from_translation(position),
+            rig: None,
+            ..tank
+        });
+        &mut self.scene().figures[0]
+    }
+
+    fn shoot(&mut self, eye: Vec3, target: Vec3) -> RgbImage {
+        let camera = Camera {
+            eye,
+            forward: (target - eye).normalize(),
+        };
+        self.presenter
+            .draw_from(
+                &[camera],
+                &mut self.renderer,
+                &mut self.canvas.surface().unwrap(),
+            )
+            .unwrap();
+        self.canvas.read().unwrap()
+    }
+
+    /// The brightness of the ground at `point`, seen from low down beside it.
+    fn ground_at(&mut self, point: Vec3) -> u32 {
+        brightness(
+            self.shoot(point + Vec3::new(0.0, 0.8, 1.0), point)
+                .get_pixel(SIDE / 2, SIDE / 2),
+        )
+    }
+}
+
+fn brightness(pixel: &Rgb<u8>) -> u32 {
+    pixel.0.into_iter().map(u32::from).sum()
+}
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn the_outline_is_as_wide_at_the_barrels_tip_as_anywhere_near_or_far() {
+    let mut studio = Studio::new(Scenario::new("duel"));
+    // A white tank against the sky leaves nothing dark but the line.
+    studio.pose_tank(Vec3::Y * 200.0).flash = 1.0;
+    let mut widths = Vec::new();
+    // Seen from its right, the barrel points right: the tip's end, top and underside, then the roof.
+    let muzzle = Vec3::new(0.0, 201.68, 2.7);
+    let walks = [
+        (muzzle, (1, 0)),
+        (muzzle, (0, 1)),
+        (muzzle, (0, -1)),
+        (Vec3::new(0.0, 201.9, -0.25), (0, -1)),
+    ];
+    for (range, (start, (dx, dy))) in [6.0, 12.0]
+        .into_iter()
+        .flat_map(|range| walks.map(|walk| (range, walk)))
+    {
+        let (picture, middle) = (
+            studio.shoot(start + Vec3::NEG_X * range, start),
+            SIDE as i32 / 2,
+        );
+        let pixel = |n| picture.get_pixel((middle + dx * n) as u32, (middle + dy * n) as u32);
+        let inwards = (0..middle).rev().map(|n| brightness(pixel(n)) < 200);
+        widths.push(
+            inwards
+                .skip_while(|&is_ink| !is_ink)
+                .take_while(|&is_ink| is_ink)
+                .count(),
+        );
+    }
+    assert_eq!(widths, [2; 8]);
+}
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn a_tank_casts_a_shadow_away_from_the_sun() {
+    let mut studio = Studio::new(Scenario::new("duel"));
+    let spots = [Vec3::ZERO, Vec3::X * 8.0];
+    let bare = spots.map(|spot| studio.ground_at(spot));
+    let to_sun = studio.scene().map.sun.direction.normalize();
+    studio.pose_tank(to_sun * 15.0 - Vec3::Y);
+    assert!(studio.ground_at(spots[0]) + 80 < bare[0]);
+    assert_eq!(studio.ground_at(spots[1]), bare[1]);
+}
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn a_missile_lights_the_ground_and_a_tank_near_it_and_nothing_far_off() {
+    let mut night = Scenario::new("duel");
+    (night.setup.map.sun.irradiance, night.setup.map.sky.radiance) = (Vec3::ZERO, Vec3::ZERO);
+    let mut studio = Studio::new(night);
+    studio.play(
+        Controls {
+            fire: true,
+            ..Controls::default()
+        },
+        0.4,
+    );
+    let missile = studio.scene().lights().last().unwrap().position;
+    let below = missile.with_y(0.0);
+    assert!(
+        studio.ground_at(below + Vec3::X * 3.0) > 200
+            && studio.ground_at(below + Vec3::X * 14.0) == 0
+    );
+
+    studio.scene().figures[0].transform = Affine3A::from_translation(below + Vec3::X * 4.0);
+    let flank = below + Vec3::new(4.0, 1.3, 0.6);
+    let picture = studio.shoot(flank + Vec3::new(-2.0, 2.0, 0.0), flank);
+    let Rgb([red, _, blue]) = *picture.get_pixel(SIDE / 2, SIDE / 2);
+    assert!(
+        blue > 25 && blue > red / 3,
+        "the blue tank is not lit: {red}, {blue}"
+    );
+}
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn sunlight_falls_on_a_tank_in_a_few_flat_bands() {
+    let mut studio = Studio::new(Scenario::new("duel"));
+    let tank = studio.pose_tank(Vec3::Y * 200.0).clone();
+    let mut levels = std::collections::BTreeSet::new();
+    let map = &mut studio.scene().map;
+    (map.sky.radiance, map.terrain.colours.hollow) = (Vec3::ZERO, Vec3::ZERO);
+    for step in 0..30 {
+        // The sun sinks towards the flat roof of the turret.
+        studio.scene().map.sun.direction = Vec3::new(1.0, (0.02 + 0.03 * step as f32).tan(), 0.0);
+        let roof = Vec3::from(tank.transform.translation) + Vec3::new(0.3, 2.04, 0.15);
+        levels.insert(brightness(
+            studio
+                .shoot(roof + Vec3::new(-0.2, 2.0, 2.0), roof)
+                .get_pixel(SIDE / 2, SIDE / 2),
+        ));
+    }
+    assert!((3..=4).contains(&levels.len()), "{levels:?}");
+}
