@@ -3,9 +3,10 @@
 //! Tests that need OpenGL, an X server or network namespaces are marked `ignore`, and `.ci/run`
 //! runs them.
 
-#![cfg(test)]
-
+#[cfg(test)]
 mod commands;
-mod harness;
+pub mod harness;
+#[cfg(test)]
 mod pictures;
+#[cfg(test)]
 mod scenarios;

@@ -87,7 +87,7 @@ fn draw_bearing(brush: &Brush, view: &View, tank: &Tank) {
 }
 
 fn draw_arrow(brush: &Brush, tank: &Tank, tip: Pos2, direction: Vec2) {
-    let (back, side) = (tip - direction * 18.0, direction.rot90() * 10.0);
+    let (back, side) = (tip - direction * 26.0, direction.rot90() * 8.0);
     brush.shape(
         [tip, back - side, back + side],
         legible(paint(tank.status.player)),

@@ -1,38 +1,13 @@
 //! A server's default settings, tried only between network namespaces that the test makes.
 
-use crate::harness::Program;
-
-/// A host with nothing but loopback. It lasts as long as its one idle process.
-struct Host(Program);
-
-impl Host {
-    fn new() -> Self {
-        let host = Self(Program::start("unshare --net sleep 600"));
-        let namespace =
-            |id: u32| std::fs::read_link(format!("/proc/{id}/ns/net")).expect("unshare needs root");
-        while namespace(host.0.id()) == namespace(std::process::id()) {
-            std::thread::yield_now();
-        }
-        host.ip("link set lo up");
-        host
-    }
-
-    fn start(&self, line: &str) -> Program {
-        Program::start(&format!("nsenter --target {} --net {line}", self.0.id()))
-    }
-
-    fn ip(&self, arguments: &str) {
-        let outcome = self.start(&format!("ip {arguments}")).finish();
-        assert_eq!(outcome.status, Some(0), "{}", outcome.log);
-    }
-}
+use crate::harness::Host;
 
 /// A server's host with two addresses, wired to a client's host.
 fn network() -> (Host, Host) {
-    let (server, client) = (Host::new(), Host::new());
+    let (server, client) = (Host::isolated(), Host::isolated());
     server.ip(&format!(
         "link add wire type veth peer name wire netns {}",
-        client.0.id()
+        client.id()
     ));
     for (host, numbers) in [(&server, &[1, 2][..]), (&client, &[9])] {
         for number in numbers {

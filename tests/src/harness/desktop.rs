@@ -2,13 +2,13 @@
 
 use super::Program;
 
-pub(crate) struct Desktop {
+pub struct Desktop {
     server: Program,
     display: String,
 }
 
 impl Desktop {
-    pub(crate) fn start() -> Self {
+    pub fn start() -> Self {
         let server = Program::start("Xvfb -displayfd 1 -nolisten tcp -screen 0 1280x720x24");
         Self {
             display: format!(":{}", server.first_output()),
@@ -18,7 +18,7 @@ impl Desktop {
 
     /// Starts a Treadfall command, and returns once it is in a match, with the keyboard, in a small
     /// window that a software renderer can keep up with.
-    pub(crate) fn open(&self, line: &str) -> Program {
+    pub fn open(&self, line: &str) -> Program {
         let program = Program::start(&format!("env DISPLAY={} {line}", self.display));
         program.wait_for("match started");
         self.xdotool(
@@ -27,7 +27,7 @@ impl Desktop {
         program
     }
 
-    pub(crate) fn xdotool(&self, commands: &str) {
+    pub fn xdotool(&self, commands: &str) {
         let outcome = Program::run(&format!("env DISPLAY={} xdotool {commands}", self.display));
         assert_eq!(outcome.status, Some(0), "{}", outcome.log);
     }

@@ -18,31 +18,31 @@ use super::{Conditions, seconds};
 
 const STEP: Duration = Duration::from_millis(2);
 
-pub(crate) enum Driver {
+pub enum Driver {
     Holds(Controls),
     Autopilot(Box<Autopilot>),
 }
 
-pub(crate) struct Client {
-    pub(crate) session: Session,
-    pub(crate) driver: Driver,
-    pub(crate) up: Wire,
-    pub(crate) down: Wire,
+pub struct Client {
+    pub session: Session,
+    pub driver: Driver,
+    pub up: Wire,
+    pub down: Wire,
     /// The pace of its clock, beside the server's.
-    pub(crate) clock_rate: f64,
+    pub clock_rate: f64,
     /// Everything that it has shown its player.
-    pub(crate) seen: Vec<Happening>,
+    pub seen: Vec<Happening>,
     /// Why its session ended.
-    pub(crate) ended: Option<String>,
+    pub ended: Option<String>,
     /// Changes each packet on its way to the server.
-    pub(crate) tamper: Box<dyn FnMut(Packet) -> Vec<Packet>>,
+    pub tamper: Box<dyn FnMut(Packet) -> Vec<Packet>>,
     connection: ConnectionId,
     clock: Duration,
 }
 
-pub(crate) struct Game {
-    pub(crate) server: Match,
-    pub(crate) clients: Vec<Client>,
+pub struct Game {
+    pub server: Match,
+    pub clients: Vec<Client>,
     link: Conditions,
     rng: Rng,
     now: Duration,
@@ -67,7 +67,7 @@ impl Game {
     }
 
     /// Connects a client with a seat for each name, and returns its number.
-    pub(crate) fn join(&mut self, names: &[&str]) -> usize {
+    pub fn join(&mut self, names: &[&str]) -> usize {
         let hello = Hello {
             secret: self.rng.u128(..),
             names: names.iter().map(|&name| name.into()).collect(),
@@ -89,7 +89,7 @@ impl Game {
     }
 
     /// Opens a new connection for a client, as if from a new address.
-    pub(crate) fn reconnect(&mut self, client: usize) {
+    pub fn reconnect(&mut self, client: usize) {
         self.connections += 1;
         self.set_loss(client, self.link.loss);
         let client = &mut self.clients[client];
@@ -102,7 +102,7 @@ impl Game {
     }
 
     /// Ends a client's connection, as if it had timed out.
-    pub(crate) fn break_link(&mut self, client: usize) {
+    pub fn break_link(&mut self, client: usize) {
         self.set_loss(client, 1.0);
         self.server.handle(
             self.now,
@@ -111,30 +111,30 @@ impl Game {
         );
     }
 
-    pub(crate) fn leave(&mut self, client: usize) {
+    pub fn leave(&mut self, client: usize) {
         self.clients[client]
             .up
             .send(self.now, Packet::Close("bye".into()));
         self.clients[client].ended = Some("left".into());
     }
 
-    pub(crate) fn set_loss(&mut self, client: usize, loss: f64) {
+    pub fn set_loss(&mut self, client: usize, loss: f64) {
         let Client { up, down, .. } = &mut self.clients[client];
         (up.conditions.loss, down.conditions.loss) = (loss, loss);
     }
 
     /// Freezes the server for `time`, after which it catches up.
-    pub(crate) fn stall_server(&mut self, time: Duration) {
+    pub fn stall_server(&mut self, time: Duration) {
         self.stalled_until = self.now + time;
     }
 
     /// Freezes the server for `time`, which it then never makes up.
-    pub(crate) fn suspend_server(&mut self, time: Duration) {
+    pub fn suspend_server(&mut self, time: Duration) {
         self.stall_server(time);
         self.next_tick += time;
     }
 
-    pub(crate) fn run(&mut self, time: Duration) {
+    pub fn run(&mut self, time: Duration) {
         let end = self.now + time;
         while self.now < end {
             self.step();
@@ -143,7 +143,7 @@ impl Game {
 
     /// Plays until `is_done`, and returns how long that took. Fails after `limit`.
     #[track_caller]
-    pub(crate) fn run_until(
+    pub fn run_until(
         &mut self,
         limit: Duration,
         mut is_done: impl FnMut(&Self) -> bool,
@@ -194,36 +194,32 @@ impl Game {
 
 /// What a test can do to the players, and ask about them. A client stands for its first seat.
 impl Game {
-    pub(crate) fn stage(&self) -> RefMut<'_, Stage> {
+    pub fn stage(&self) -> RefMut<'_, Stage> {
         self.server.stage()
     }
 
-    pub(crate) fn seen_by(&self, client: usize) -> &World {
+    pub fn seen_by(&self, client: usize) -> &World {
         self.clients[client]
             .session
             .world()
             .expect("the client is in the match")
     }
 
-    pub(crate) fn player(&self, client: usize) -> PlayerId {
+    pub fn player(&self, client: usize) -> PlayerId {
         self.seen_by(client).seats()[0]
     }
 
     /// The client's tank as the server has it.
-    pub(crate) fn tank(&self, client: usize) -> Option<Tank> {
+    pub fn tank(&self, client: usize) -> Option<Tank> {
         self.stage().tank(self.player(client)).unwrap()
     }
 
     /// `client`'s score on `watcher`'s screen.
-    pub(crate) fn score_seen_by(&self, watcher: usize, client: usize) -> i32 {
+    pub fn score_seen_by(&self, watcher: usize, client: usize) -> i32 {
         self.seen_by(watcher).players()[&self.player(client)].score
     }
 
-    pub(crate) fn count_seen_by(
-        &self,
-        client: usize,
-        is_wanted: impl Fn(&Happening) -> bool,
-    ) -> usize {
+    pub fn count_seen_by(&self, client: usize, is_wanted: impl Fn(&Happening) -> bool) -> usize {
         self.clients[client]
             .seen
             .iter()
@@ -232,23 +228,23 @@ impl Game {
     }
 
     /// Whether `client` has been shown a banner with these words in it.
-    pub(crate) fn was_told(&self, client: usize, words: &str) -> bool {
+    pub fn was_told(&self, client: usize, words: &str) -> bool {
         let has_words = |happening: &Happening| matches!(happening, Happening::Banner(_, banner) if banner.title.contains(words) || banner.detail.contains(words));
         self.count_seen_by(client, has_words) > 0
     }
 
-    pub(crate) fn hold(&mut self, client: usize, controls: Controls) {
+    pub fn hold(&mut self, client: usize, controls: Controls) {
         self.clients[client].driver = Driver::Holds(controls);
     }
 
-    pub(crate) fn autopilots(&mut self) {
+    pub fn autopilots(&mut self) {
         for client in &mut self.clients {
             client.driver = Driver::Autopilot(Box::new(Autopilot::new(self.rng.u64(..))));
         }
     }
 
     /// Drops a fresh tank for `player` at `[x, z]`, facing the centre.
-    pub(crate) fn place(&self, player: PlayerId, [x, z]: [f32; 2]) {
+    pub fn place(&self, player: PlayerId, [x, z]: [f32; 2]) {
         let position = self
             .stage()
             .sim
@@ -263,7 +259,7 @@ impl Game {
     }
 
     /// Places each client's tank, and waits for them to land.
-    pub(crate) fn line_up(&mut self, spots: &[[f32; 2]]) {
+    pub fn line_up(&mut self, spots: &[[f32; 2]]) {
         for (client, &spot) in spots.iter().enumerate() {
             self.place(self.player(client), spot);
         }
@@ -271,7 +267,7 @@ impl Game {
     }
 
     /// Changes a tank on the server, behind the rules' back.
-    pub(crate) fn alter(&self, player: PlayerId, change: impl FnOnce(&mut Tank)) {
+    pub fn alter(&self, player: PlayerId, change: impl FnOnce(&mut Tank)) {
         let mut tank = self
             .stage()
             .tank(player)
@@ -282,7 +278,7 @@ impl Game {
     }
 
     /// Swings `client`'s turret onto `target`, and fires once.
-    pub(crate) fn shoot_at(&mut self, client: usize, target: Vec3) {
+    pub fn shoot_at(&mut self, client: usize, target: Vec3) {
         let (tank, setting) = (
             self.tank(client).unwrap(),
             self.stage().sim.setting().clone(),
@@ -306,7 +302,7 @@ impl Game {
     }
 
     /// Has `killer` destroy `victim`, with a real missile, in the middle of a flat arena.
-    pub(crate) fn kill(&mut self, victim: usize, killer: usize) {
+    pub fn kill(&mut self, victim: usize, killer: usize) {
         self.place(self.player(killer), [0.0, -15.0]);
         self.place(self.player(victim), [0.0, 15.0]);
         self.run(seconds(2.5));

@@ -1,23 +1,27 @@
-//! What the tests are written with.
+//! What the tests and the benchmarks are written with.
+
+#![expect(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
 mod desktop;
 mod game;
+mod host;
 mod program;
 mod proving_ground;
 mod relay;
 mod scenario;
 mod wire;
 
-pub(crate) use desktop::Desktop;
-pub(crate) use game::Game;
-pub(crate) use program::Program;
-pub(crate) use proving_ground::ProvingGround;
-pub(crate) use relay::Relay;
-pub(crate) use scenario::Scenario;
-pub(crate) use wire::Conditions;
+pub use desktop::Desktop;
+pub use game::{Client, Driver, Game};
+pub use host::Host;
+pub use program::{Outcome, Program};
+pub use proving_ground::ProvingGround;
+pub use relay::Relay;
+pub use scenario::Scenario;
+pub use wire::{Conditions, Wire};
 
 use std::time::Duration;
 
-pub(crate) fn seconds(seconds: f64) -> Duration {
+pub fn seconds(seconds: f64) -> Duration {
     Duration::from_secs_f64(seconds)
 }

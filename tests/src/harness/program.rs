@@ -11,12 +11,11 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// Far more than anything here takes. It only keeps a broken test from waiting for ever.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(300);
 
 /// Cargo builds no other package's programs for a test, so they are built here, once.
 static PROGRAMS: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
-    // The tests are named too, so that features resolve as they did and no library is built again.
     cargo.args([
         "build",
         "--workspace",
@@ -40,32 +39,30 @@ static PROGRAMS: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
     let messages = serde_json::Deserializer::from_slice(&output.stdout)
         .into_iter::<Value>()
         .flatten();
-    let programs = messages
-        .filter(|message| message["profile"]["test"] == false)
-        .filter_map(|message| {
-            Some((
-                message["target"]["name"].as_str()?.into(),
-                message["executable"].as_str()?.into(),
-            ))
-        });
+    let programs = messages.filter_map(|message| {
+        Some((
+            message["target"]["name"].as_str()?.into(),
+            message["executable"].as_str()?.into(),
+        ))
+    });
     programs.collect()
 });
 
 /// A running command, which is ended when this is dropped.
-pub(crate) struct Program {
+pub struct Program {
     child: Child,
-    pub(crate) home: TempDir,
+    pub home: TempDir,
 }
 
-pub(crate) struct Outcome {
-    pub(crate) status: Option<i32>,
-    pub(crate) output: String,
-    pub(crate) log: String,
+pub struct Outcome {
+    pub status: Option<i32>,
+    pub output: String,
+    pub log: String,
 }
 
 impl Program {
     /// `line` is words and spaces. Treadfall's own programs are named as a user would name them.
-    pub(crate) fn start(line: &str) -> Self {
+    pub fn start(line: &str) -> Self {
         let home = tempfile::tempdir().unwrap();
         let resolve = |word: &str| PROGRAMS.get(word).cloned().unwrap_or_else(|| word.into());
         let mut words = line.split_whitespace().map(resolve);
@@ -83,28 +80,28 @@ impl Program {
         Self { child, home }
     }
 
-    pub(crate) fn run(line: &str) -> Outcome {
+    pub fn run(line: &str) -> Outcome {
         Self::start(line).finish()
     }
 
     /// A dedicated server on a free loopback port, and its address.
-    pub(crate) fn server(flags: &str) -> (Self, String) {
+    pub fn server(flags: &str) -> (Self, String) {
         let server = Self::start(&format!("treadfall-server --bind 127.0.0.1:0 {flags}"));
         let address = server.wait_for("listening on ");
         (server, address)
     }
 
-    pub(crate) fn id(&self) -> u32 {
+    pub fn id(&self) -> u32 {
         self.child.id()
     }
 
-    pub(crate) fn log(&self) -> String {
+    pub fn log(&self) -> String {
         self.read("log")
     }
 
     /// Waits for a line with these words in it, and returns the rest of that line.
     #[track_caller]
-    pub(crate) fn wait_for(&self, words: &str) -> String {
+    pub fn wait_for(&self, words: &str) -> String {
         let rest = || {
             Some(
                 self.log()
@@ -119,13 +116,13 @@ impl Program {
     }
 
     /// Waits for its first line of output.
-    pub(crate) fn first_output(&self) -> String {
+    pub fn first_output(&self) -> String {
         let line = || Some(self.read("output").split_once('\n')?.0.to_owned());
         eventually(line).unwrap_or_else(|| panic!("it printed nothing:\n{}", self.log()))
     }
 
     /// Asks it to stop, as the system would.
-    pub(crate) fn terminate(&mut self) -> Outcome {
+    pub fn terminate(&mut self) -> Outcome {
         assert!(
             Command::new("kill")
                 .arg(self.id().to_string())
@@ -137,7 +134,7 @@ impl Program {
     }
 
     #[track_caller]
-    pub(crate) fn finish(&mut self) -> Outcome {
+    pub fn finish(&mut self) -> Outcome {
         let status = eventually(|| self.child.try_wait().unwrap());
         let status = status.unwrap_or_else(|| panic!("it never ended:\n{}", self.log()));
         Outcome {
@@ -161,14 +158,14 @@ impl Drop for Program {
 
 impl Outcome {
     #[track_caller]
-    pub(crate) fn json(&self) -> Value {
+    pub fn json(&self) -> Value {
         assert_eq!(self.status, Some(0), "{}", self.log);
         serde_json::from_str(&self.output).unwrap()
     }
 
     /// Checks for status 1 and one message, which has all of `words` in it.
     #[track_caller]
-    pub(crate) fn assert_failed_with(&self, words: &[&str]) {
+    pub fn assert_failed_with(&self, words: &[&str]) {
         let complaints: Vec<_> = self
             .log
             .lines()

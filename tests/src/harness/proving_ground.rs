@@ -15,18 +15,18 @@ fn definitions() -> Arc<Definitions> {
     Arc::new(Definitions::load(&Mods::load(&[]).unwrap()).unwrap())
 }
 
-pub(crate) struct ProvingGround {
-    pub(crate) sim: Sim,
+pub struct ProvingGround {
+    pub sim: Sim,
 }
 
 impl ProvingGround {
     /// A tank at rest at the origin, facing +Z.
-    pub(crate) fn flat() -> Self {
+    pub fn flat() -> Self {
         Self::shaped(|_| 0.0)
     }
 
     /// Ground that rises towards +Z at this many degrees.
-    pub(crate) fn slope(degrees: f32, heading: f32) -> Self {
+    pub fn slope(degrees: f32, heading: f32) -> Self {
         let arena = arena(|point| point.y * degrees.to_radians().tan());
         Self::on(
             arena,
@@ -37,7 +37,7 @@ impl ProvingGround {
         )
     }
 
-    pub(crate) fn shaped(height: impl Fn(Vec2) -> f32) -> Self {
+    pub fn shaped(height: impl Fn(Vec2) -> f32) -> Self {
         Self::on(
             arena(height),
             Start {
@@ -48,7 +48,7 @@ impl ProvingGround {
     }
 
     /// A tank that has been dropped at `start`, and has settled.
-    pub(crate) fn on(arena: Arc<Arena>, start: Start) -> Self {
+    pub fn on(arena: Arc<Arena>, start: Start) -> Self {
         let definitions = definitions();
         let status = Status::fresh(
             PlayerId(0),
@@ -62,22 +62,22 @@ impl ProvingGround {
         ground
     }
 
-    pub(crate) fn tank(&self) -> Tank {
+    pub fn tank(&self) -> Tank {
         self.sim.tank(ID).unwrap()
     }
 
-    pub(crate) fn speed(&self) -> f32 {
+    pub fn speed(&self) -> f32 {
         self.tank().motion.velocity.length()
     }
 
-    pub(crate) fn alter(&mut self, change: impl FnOnce(&mut Tank)) {
+    pub fn alter(&mut self, change: impl FnOnce(&mut Tank)) {
         let mut tank = self.tank();
         change(&mut tank);
         self.sim.put_tank(tank);
     }
 
     /// Holds the levers for a time, and returns the tank after each tick.
-    pub(crate) fn drive(&mut self, throttle: f32, steer: f32, seconds: f32) -> Vec<Tank> {
+    pub fn drive(&mut self, throttle: f32, steer: f32, seconds: f32) -> Vec<Tank> {
         self.hold(
             Controls {
                 throttle,
@@ -88,7 +88,7 @@ impl ProvingGround {
         )
     }
 
-    pub(crate) fn hold(&mut self, controls: Controls, seconds: f32) -> Vec<Tank> {
+    pub fn hold(&mut self, controls: Controls, seconds: f32) -> Vec<Tank> {
         let step = |_| {
             let tank = self.tank();
             self.sim

@@ -14,15 +14,15 @@ use super::Conditions;
 /// The most that an IPv4 packet of 1,280 bytes carries. Anything larger is dropped.
 const LARGEST: usize = 1280 - 28;
 
-pub(crate) struct Relay {
-    pub(crate) address: SocketAddr,
+pub struct Relay {
+    pub address: SocketAddr,
     conditions: Arc<Mutex<Conditions>>,
     stop: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Relay {
-    pub(crate) fn to(server: SocketAddr, conditions: Conditions) -> Self {
+    pub fn to(server: SocketAddr, conditions: Conditions) -> Self {
         let front = socket();
         let (address, conditions) = (
             front.local_addr().unwrap(),
@@ -39,7 +39,7 @@ impl Relay {
         }
     }
 
-    pub(crate) fn set_loss(&self, loss: f64) {
+    pub fn set_loss(&self, loss: f64) {
         self.conditions.lock().unwrap().loss = loss;
     }
 }

@@ -5,15 +5,15 @@ use treadfall_shared::content::{Map, Mods, Package};
 
 use super::{Conditions, Game, seconds};
 
-pub(crate) struct Scenario {
-    pub(crate) setup: Setup,
+pub struct Scenario {
+    pub setup: Setup,
     clients: usize,
     link: Conditions,
 }
 
 impl Scenario {
     /// A match of `mode` on the desert, with nobody in it.
-    pub(crate) fn new(mode: &str) -> Self {
+    pub fn new(mode: &str) -> Self {
         let (map, mods) = (Map::load("desert").unwrap(), Mods::load(&[]).unwrap());
         let setup = Setup {
             map,
@@ -31,16 +31,16 @@ impl Scenario {
     }
 
     /// A match whose mode is `script`.
-    pub(crate) fn scripted(script: &str) -> Self {
+    pub fn scripted(script: &str) -> Self {
         Self::new("test").with_file("modes/test.luau", script)
     }
 
     /// Level ground and no rules: the test places the tanks.
-    pub(crate) fn firing_range() -> Self {
+    pub fn firing_range() -> Self {
         Self::scripted("return {}").flat()
     }
 
-    pub(crate) fn flat(mut self) -> Self {
+    pub fn flat(mut self) -> Self {
         let terrain = &mut self.setup.map.terrain;
         (
             terrain.hill_height,
@@ -51,7 +51,7 @@ impl Scenario {
     }
 
     /// Stacks a mod that has this one file.
-    pub(crate) fn with_file(mut self, path: &str, text: &str) -> Self {
+    pub fn with_file(mut self, path: &str, text: &str) -> Self {
         let mut package = Package::empty("test-mod");
         package.add("mod.toml", &b"name = 'Test'"[..]).unwrap();
         package.add(path, text.as_bytes().to_vec()).unwrap();
@@ -59,27 +59,27 @@ impl Scenario {
         self
     }
 
-    pub(crate) fn bots(mut self, bots: usize) -> Self {
+    pub fn bots(mut self, bots: usize) -> Self {
         self.setup.bots = bots;
         self
     }
 
-    pub(crate) fn seed(mut self, seed: u64) -> Self {
+    pub fn seed(mut self, seed: u64) -> Self {
         self.setup.seed = seed;
         self
     }
 
     /// Clients with one seat each, who are there from the start.
-    pub(crate) fn players(self, clients: usize) -> Self {
+    pub fn players(self, clients: usize) -> Self {
         Self { clients, ..self }
     }
 
-    pub(crate) fn link(self, link: Conditions) -> Self {
+    pub fn link(self, link: Conditions) -> Self {
         Self { link, ..self }
     }
 
     /// Starts the match, and plays until every client has its clock.
-    pub(crate) fn start(self) -> Game {
+    pub fn start(self) -> Game {
         let seed = self.setup.seed;
         let mut game = Game::new(Match::new(self.setup).unwrap(), self.link, seed);
         for number in 0..self.clients {

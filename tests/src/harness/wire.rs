@@ -12,16 +12,16 @@ const HEADER_BYTES: usize = 58;
 const LONGEST_QUEUE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Conditions {
-    pub(crate) round_trip: Duration,
+pub struct Conditions {
+    pub round_trip: Duration,
     /// Added to or taken from each packet's delay, which reorders them.
-    pub(crate) jitter: Duration,
-    pub(crate) loss: f64,
-    pub(crate) bytes_per_second: Option<f64>,
+    pub jitter: Duration,
+    pub loss: f64,
+    pub bytes_per_second: Option<f64>,
 }
 
 impl Conditions {
-    pub(crate) const BAD: Self = Self {
+    pub const BAD: Self = Self {
         round_trip: Duration::from_millis(200),
         jitter: Duration::from_millis(20),
         loss: 0.1,
@@ -36,10 +36,10 @@ impl Conditions {
     }
 }
 
-pub(crate) struct Wire {
-    pub(crate) conditions: Conditions,
+pub struct Wire {
+    pub conditions: Conditions,
     /// Everything sent so far, with headers.
-    pub(crate) bytes: usize,
+    pub bytes: usize,
     rng: Rng,
     /// By time of arrival, then by order of sending.
     in_flight: BTreeMap<(Duration, usize), Packet>,

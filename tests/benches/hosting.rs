@@ -1,0 +1,179 @@
+//! Measures what hosting costs and how well play is predicted, through the real programs.
+//!
+//! `cargo bench --bench hosting [-- NAME...]`. Linux only, as root, with iproute2 and nftables.
+
+#![expect(clippy::unwrap_used, reason = "a panic is how a benchmark fails")]
+
+use std::fs;
+use std::thread::sleep;
+use std::time::Instant;
+
+use serde_json::Value;
+use treadfall_tests::harness::{Conditions, Host, Program, Relay, seconds};
+
+const WARM_UP: f64 = 10.0;
+const WINDOW: f64 = 30.0;
+
+fn main() {
+    let benchmarks: [(&str, fn()); 6] = [
+        ("simulate", simulate),
+        ("clients-8", || serve(8, 0, "")),
+        ("clients-24", || serve(4, 20, "")),
+        ("clients-256", || serve(0, 256, "taskset -c 0")),
+        ("clean-link", || predict(None)),
+        ("bad-link", || predict(Some(Conditions::BAD))),
+    ];
+    let wanted: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    for (name, run) in benchmarks {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            println!("== {name}");
+            run();
+        }
+    }
+}
+
+fn simulate() {
+    Program::run("treadfall-server --version");
+    for (bots, length) in [(16, 1200), (256, 120)] {
+        let before = children_cpu_ms();
+        let report = Program::run(&format!(
+            "treadfall-server simulate --bots {bots} --seconds {length} --json"
+        ))
+        .json();
+        let cost = (children_cpu_ms() - before) / f64::from(bots * length);
+        println!(
+            "{bots} bots: {cost:.3} CPU ms per tank-second, {} kills, tick_ms {}",
+            report["kills"], report["tick_ms"]
+        );
+    }
+}
+
+/// A server with `joiners` whole clients, and `drones` more connections from one swarm.
+fn serve(joiners: usize, drones: usize, pinning: &str) {
+    let (host, length) = (Host::isolated(), WARM_UP + WINDOW + 2.0);
+    count_traffic(&host);
+    let mut server = host.start(&format!(
+        "{pinning} treadfall-server --bind 127.0.0.1:27876 --max-players 256 --json"
+    ));
+    server.wait_for("listening on");
+    let join = format!("treadfall join 127.0.0.1 --headless --autopilot --seconds {length} --json");
+    let swarm = format!("treadfall swarm 127.0.0.1 --clients {drones} --seconds {length} --json");
+    let mut clients: Vec<_> = (0..joiners).map(|_| host.start(&join)).collect();
+    let swarm = (drones > 0).then(|| host.start(&swarm));
+
+    sleep(seconds(WARM_UP));
+    let read = || {
+        let [down, up] = traffic(&host);
+        (Instant::now(), [cpu_ms(&server), down, up])
+    };
+    let (began, before) = read();
+    sleep(seconds(WINDOW));
+    let (ended, after) = read();
+    let [cpu, down, up] =
+        [0, 1, 2].map(|index| (after[index] - before[index]) / (ended - began).as_secs_f64());
+    let [down, up] = [down, up].map(|bytes| bytes / 1000.0 / (joiners + drones) as f64);
+    println!(
+        "server: {cpu:.1} CPU ms/s, {:.1} MiB at most",
+        peak_memory_mib(&server)
+    );
+    println!("each client: {down:.2} kB/s down, {up:.2} kB/s up");
+    if joiners > 0 {
+        print_worst(&mut clients, &["/oldest_update_s", "/late_input_ratio"]);
+    }
+    if let Some(mut swarm) = swarm {
+        println!("swarm: {}", swarm.finish().json());
+    }
+    println!("server: {}", server.terminate().json());
+}
+
+/// Eight autopilots fighting each other.
+fn predict(link: Option<Conditions>) {
+    let (mut server, address) = Program::server("--json");
+    let relay = link.map(|link| Relay::to(address.parse().unwrap(), link));
+    let address = relay
+        .as_ref()
+        .map_or(address, |relay| relay.address.to_string());
+    let join = format!("treadfall join {address} --headless --autopilot --seconds 60 --json");
+    let mut clients: Vec<_> = (0..8).map(|_| Program::start(&join)).collect();
+    let errors = [
+        "/own_error_m/p50",
+        "/own_error_m/p95",
+        "/own_error_m/p99",
+        "/others_error_m/p95",
+    ];
+    print_worst(
+        &mut clients,
+        &[&errors[..], &["/late_input_ratio", "/rtt_ms"]].concat(),
+    );
+    println!("kills: {}", server.terminate().json()["kills"]);
+}
+
+fn print_worst(clients: &mut [Program], fields: &[&str]) {
+    let reports: Vec<Value> = clients
+        .iter_mut()
+        .map(|client| client.finish().json())
+        .collect();
+    for field in fields {
+        let values = reports
+            .iter()
+            .map(|report| report.pointer(field).unwrap().as_f64().unwrap());
+        println!(
+            "worst client's {}: {:.4}",
+            &field[1..],
+            values.fold(0.0, f64::max)
+        );
+    }
+}
+
+fn count_traffic(host: &Host) {
+    for rule in [
+        "add table ip bench",
+        "add chain ip bench out { type filter hook output priority 0 ; }",
+        "add rule ip bench out udp sport 27876 counter",
+        "add rule ip bench out udp dport 27876 counter",
+    ] {
+        assert_eq!(host.start(&format!("nft {rule}")).finish().status, Some(0));
+    }
+}
+
+/// Bytes from the server and to it, with IP and UDP headers.
+fn traffic(host: &Host) -> [f64; 2] {
+    let listing = host.start("nft list table ip bench").finish().output;
+    let counts: Vec<_> = listing
+        .split("bytes ")
+        .skip(1)
+        .map(|rest| field(rest, 0))
+        .collect();
+    counts.try_into().unwrap()
+}
+
+/// Over all of its threads.
+fn cpu_ms(program: &Program) -> f64 {
+    let threads = fs::read_dir(format!("/proc/{}/task", program.id())).unwrap();
+    threads
+        .map(|thread| {
+            field(
+                &fs::read_to_string(thread.unwrap().path().join("schedstat")).unwrap(),
+                0,
+            ) / 1e6
+        })
+        .sum()
+}
+
+/// User and system time of the programs that have ended, which Linux counts in hundredths of a second.
+fn children_cpu_ms() -> f64 {
+    let stat = fs::read_to_string("/proc/self/stat").unwrap();
+    10.0 * (field(&stat, 15) + field(&stat, 16))
+}
+
+fn peak_memory_mib(program: &Program) -> f64 {
+    let status = fs::read_to_string(format!("/proc/{}/status", program.id())).unwrap();
+    field(status.split_once("VmHWM:").unwrap().1, 0) / 1024.0
+}
+
+fn field(text: &str, index: usize) -> f64 {
+    text.split_whitespace().nth(index).unwrap().parse().unwrap()
+}
