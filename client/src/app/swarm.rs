@@ -7,8 +7,9 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use glam::Vec3;
 use serde::Serialize;
+use treadfall_shared::content::{TankKind, WeaponDef};
 use treadfall_shared::link::{ConnectionId, LinkEvent, Network, Packet, new_secret};
-use treadfall_shared::protocol::{Hello, Notice, PLAYER_LEFT, Record};
+use treadfall_shared::protocol::{Hello, Notice, PLAYER_LEFT, Record, Update};
 use treadfall_shared::sim::{Controls, PlayerId, TICK, TankId, ballistics, ticks, wrap};
 
 use super::Address;
@@ -16,7 +17,9 @@ use crate::session::Channel;
 
 const JOIN_TIMEOUT: Duration = Duration::from_secs(9);
 /// Clients that dial in each tick. A crowd arrives over a second or two, as people would.
-const ARRIVALS: usize = 3;
+const ARRIVALS: usize = 2;
+/// About how far from its quarry a drone circles, in metres.
+const CIRCLE: f32 = 25.0;
 
 #[derive(Debug, Serialize)]
 pub struct SwarmReport {
@@ -138,13 +141,14 @@ struct Drone {
     channel: Channel,
     dialled: Instant,
     player: Option<PlayerId>,
+    weapon: Option<WeaponDef>,
     ended: Option<String>,
     rng: Rng,
     tank: Option<TankId>,
     position: Vec3,
     heading: f32,
     /// The tank that it is after, and where that was last reported.
-    quarry: Option<(TankId, Vec3)>,
+    quarry: Option<Update>,
 }
 
 impl Drone {
@@ -153,12 +157,13 @@ impl Drone {
             secret: new_secret()?,
             names: vec![format!("Swarm {}", number + 1)],
         };
-        let (player, ended, tank, position, heading, quarry) = Default::default();
+        let (player, weapon, ended, tank, position, heading, quarry) = Default::default();
         let (channel, rng) = (Channel::new(hello), Rng::with_seed(number as u64));
         Ok(Self {
             channel,
             dialled: Instant::now(),
             player,
+            weapon,
             ended,
             rng,
             tank,
@@ -176,8 +181,11 @@ impl Drone {
         match event {
             LinkEvent::Opened(_) => self.channel.open(),
             LinkEvent::Received(Packet::Control(bytes)) => {
-                if let Ok(Notice::Welcome(welcome)) = Notice::decode(&bytes) {
+                if let Ok(Notice::Welcome(welcome)) = Notice::decode(&bytes)
+                    && welcome.definitions.check().is_ok()
+                {
                     self.player = welcome.seats.first().copied();
+                    self.weapon = Some(welcome.definitions.weapon(TankKind::default()).clone());
                 }
             }
             LinkEvent::Received(Packet::Datagram(bytes)) if self.player.is_some() => {
@@ -204,38 +212,41 @@ impl Drone {
                 (self.position, self.heading) = (update.motion.position, update.motion.heading());
             }
             Record::Update(update) => {
-                let distance = |spot: Vec3| spot.distance_squared(self.position);
-                let is_better = |(id, spot)| {
-                    id == update.id || distance(update.motion.position) < distance(spot)
-                };
-                if self.quarry.is_none_or(is_better) {
-                    self.quarry = Some((update.id, update.motion.position));
+                let distance = |tank: &Update| tank.motion.position.distance_squared(self.position);
+                if self
+                    .quarry
+                    .is_none_or(|old| old.id == update.id || distance(&update) < distance(&old))
+                {
+                    self.quarry = Some(update);
                 }
             }
-            Record::TankGone { id, .. } => _ = self.quarry.take_if(|quarry| quarry.0 == id),
+            Record::TankGone { id, .. } => _ = self.quarry.take_if(|quarry| quarry.id == id),
             _ => {}
         }
     }
 
-    /// Circles its quarry at full throttle, and fires at it about every other second.
+    /// Circles its quarry at full throttle, and fires at it about once a second when it is near.
     fn advance(&mut self, now: Duration) {
-        if self.player.is_none() || self.ended.is_some() {
+        let Some(weapon) = self.weapon.as_ref().filter(|_| self.ended.is_none()) else {
             return;
-        }
+        };
         for _ in self.channel.due(now) {
-            let offset = self.quarry.map_or(Vec3::ZERO, |(_, spot)| spot) - self.position;
-            let (bearing, range) = (offset.x.atan2(offset.z), offset.length().max(1.0));
-            let course = bearing + (35.0 / range).min(2.0);
-            let aim = ballistics::direction(bearing, offset.y / range + range / 900.0 - 0.02);
+            let quarry = self.quarry.unwrap_or_default().motion;
+            let offset = quarry.position - self.position;
+            let course = offset.x.atan2(offset.z) + (CIRCLE / offset.length()).min(2.0);
             let steer = -2.0 * wrap(course - self.heading);
+            let hinge = self.position + Vec3::Y;
+            let meeting =
+                ballistics::lead(hinge, quarry.position, quarry.velocity.with_y(0.0), weapon);
+            let aim = Some(ballistics::solve(hinge, meeting, weapon).0);
             let mut inputs = self.channel.latest();
             inputs[0] = inputs[0].steered(Controls {
                 throttle: 1.0,
                 steer,
-                aim: Some(aim),
+                aim,
                 fire: false,
             });
-            if self.rng.u32(..ticks(2.0)) == 0 {
+            if offset.length() < 2.0 * CIRCLE && self.rng.u32(..ticks(1.0)) == 0 {
                 inputs[0] = inputs[0].pulled();
             }
             self.channel.record(inputs);

@@ -22,6 +22,9 @@ pub struct Dedicated {
     network: Network,
     address: SocketAddr,
     stop: Arc<AtomicBool>,
+    started: Instant,
+    /// When the network was last looked at.
+    pumped: Duration,
 }
 
 impl Dedicated {
@@ -42,6 +45,8 @@ impl Dedicated {
             network,
             address,
             stop: Arc::default(),
+            started: Instant::now(),
+            pumped: Duration::ZERO,
         })
     }
 
@@ -58,34 +63,48 @@ impl Dedicated {
     }
 
     /// Plays until stopped, or for `length` if that is given.
-    pub fn run(self, length: Option<Duration>) -> Summary {
-        let Self {
-            mut game,
-            mut network,
-            address,
-            stop,
-        } = self;
-        tracing::info!("listening on {address}");
-        let started = Instant::now();
-        let (mut due, mut milliseconds) = (started, Samples::default());
-        while !stop.load(Ordering::Relaxed) && length.is_none_or(|end| started.elapsed() < end) {
-            let (began, idle) = (Instant::now(), network.idle_time());
-            game.tick(began - started);
-            for (connection, packet) in game.outgoing() {
-                network.send(connection, packet);
+    pub fn run(mut self, length: Option<Duration>) -> Summary {
+        tracing::info!("listening on {}", self.address);
+        self.started = Instant::now();
+        let (mut due, mut milliseconds) = (Duration::ZERO, Samples::default());
+        while !self.stop.load(Ordering::Relaxed) && length.is_none_or(|end| self.now() < end) {
+            let began = self.now();
+            self.game.tick(began);
+            for (connection, packet) in self.game.outgoing() {
+                self.network.send(connection, packet);
             }
-            due = if began.saturating_duration_since(due) > MAX_CATCH_UP {
+            self.pump();
+            due = if began > due + MAX_CATCH_UP {
                 began
             } else {
                 due
             } + TICK;
-            network.wait_until(due, |connection, event| {
-                game.handle(started.elapsed(), connection, event)
-            });
-            let busy = began.elapsed().saturating_sub(network.idle_time() - idle);
-            milliseconds.add(busy.as_secs_f64() * 1000.0);
+            // Waking for each packet costs more than handling it, so packets wait for these two looks.
+            let asleep = self.doze_until(due - TICK / 2) + self.doze_until(due);
+            milliseconds.add((self.now() - began - asleep).as_secs_f64() * 1000.0);
         }
-        network.shut_down(SERVER_STOPPED);
-        Summary::new(&game, &milliseconds)
+        self.network.shut_down(SERVER_STOPPED);
+        Summary::new(&self.game, &milliseconds)
+    }
+
+    fn now(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Sleeps until `time` and takes in what has come. Returns how long it slept.
+    fn doze_until(&mut self, time: Duration) -> Duration {
+        let before = self.now();
+        std::thread::sleep(time.saturating_sub(before));
+        let asleep = self.now() - before;
+        self.pump();
+        asleep
+    }
+
+    fn pump(&mut self) {
+        // The best guess at when a packet came is halfway from the last look to this one.
+        let arrival = (self.pumped + self.now()) / 2;
+        self.network
+            .pump(|connection, event| self.game.handle(arrival, connection, event));
+        self.pumped = self.now();
     }
 }

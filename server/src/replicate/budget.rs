@@ -54,6 +54,10 @@ impl Budget {
         self.bytes as usize
     }
 
+    pub(super) fn ceiling(&self) -> usize {
+        self.ceiling as usize
+    }
+
     /// Ticks after which an unacknowledged record has probably been lost.
     pub(super) fn patience(&self) -> u32 {
         self.lag.min(60.0) as u32 + 4

@@ -3,7 +3,7 @@
 //! A record's urgency is 1 when it falls due and keeps growing, so a tight budget slows everything
 //! in proportion and starves nothing.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use bytes::Bytes;
@@ -31,6 +31,9 @@ const MISSILE_NEWS: u32 = ticks(10.0);
 /// A watcher with no tank follows the others, if there are no more than this.
 const FEW_TANKS: usize = 8;
 
+/// Few records have fewer bytes than this.
+const SMALL_RECORD: usize = 9;
+
 struct Unacknowledged {
     fact: Rc<Fact>,
     /// The snapshots that have carried it.
@@ -46,15 +49,19 @@ struct LastUpdate {
 
 #[derive(Clone, Copy)]
 enum Item {
-    Fact(Subject),
-    Motion(usize, Detail),
+    /// An index into the feed's facts.
+    Fact(u32),
+    /// An index into the ledger's movers.
+    Motion(u16, Detail),
 }
 
 pub(crate) struct Feed {
-    players: Vec<PlayerId>,
+    seats: usize,
+    /// By player.
+    is_own: [bool; MAX_PLAYERS],
     /// Where the client's tanks are, or last were.
     viewpoints: Vec<Vec3>,
-    facts: BTreeMap<Subject, Unacknowledged>,
+    facts: Vec<Unacknowledged>,
     /// By player.
     updates: Vec<LastUpdate>,
     acks: Acks,
@@ -64,9 +71,10 @@ pub(crate) struct Feed {
 impl Feed {
     pub(crate) fn new(players: &[PlayerId], ledger: &Ledger, tick: Tick) -> Self {
         let mut feed = Self {
-            players: players.to_vec(),
+            seats: players.len(),
+            is_own: std::array::from_fn(|player| players.contains(&PlayerId(player as u8))),
             viewpoints: Vec::new(),
-            facts: BTreeMap::new(),
+            facts: Vec::new(),
             updates: vec![LastUpdate::default(); MAX_PLAYERS],
             acks: Acks {
                 newest: tick,
@@ -78,24 +86,17 @@ impl Feed {
         feed
     }
 
-    /// Queues a fact, in place of any older one about the same subject.
     pub(crate) fn learn(&mut self, fact: &Rc<Fact>) {
-        let carriers = Acks::default();
-        self.facts.insert(
-            fact.subject,
-            Unacknowledged {
-                fact: Rc::clone(fact),
-                carriers,
-            },
-        );
+        self.facts.push(Unacknowledged {
+            fact: Rc::clone(fact),
+            carriers: Acks::default(),
+        });
     }
 
     /// Takes in a client's acknowledgements, unless they are stale or of snapshots not yet sent.
     pub(crate) fn acknowledge(&mut self, acks: Acks, tick: Tick) {
         if acks.newest > self.acks.newest && acks.newest <= tick && acks.mask != 0 {
             self.acks = acks;
-            self.facts
-                .retain(|_, pending| !pending.carriers.overlaps(acks));
         }
     }
 
@@ -108,8 +109,10 @@ impl Feed {
         if self.acks.mask != 0 {
             self.budget.observe(tick.since(self.acks.newest));
         }
-        self.facts.retain(|subject, pending| {
-            !matches!(subject, Subject::Missile(_)) || tick.since(pending.fact.since) < MISSILE_NEWS
+        self.facts.retain(|Unacknowledged { fact, carriers }| {
+            let has_expired = matches!(fact.subject, Subject::Missile(_))
+                && tick.since(fact.since) > MISSILE_NEWS;
+            !(carriers.overlaps(self.acks) || fact.is_outdated.get() || has_expired)
         });
         self.look_from(&ledger.motions.movers);
 
@@ -117,8 +120,8 @@ impl Feed {
         header.encode(&mut bytes);
         for (urgency, item) in self.rank(&ledger.motions.movers, tick) {
             let record = match item {
-                Item::Fact(subject) => &self.facts[&subject].fact.bytes,
-                Item::Motion(index, detail) => ledger.motions.record(index, detail),
+                Item::Fact(index) => &self.facts[index as usize].fact.bytes,
+                Item::Motion(index, detail) => ledger.motions.record(index.into(), detail),
             };
             let room = if urgency.is_finite() {
                 self.budget.bytes()
@@ -135,10 +138,10 @@ impl Feed {
     }
 
     fn look_from(&mut self, movers: &[Mover]) {
-        let is_own = |mover: &&Mover| self.players.contains(&mover.player);
+        let is_own = |mover: &&Mover| self.is_own(mover.player);
         let own = movers.iter().filter(is_own).map(|mover| mover.position);
         let own: Vec<_> = own.collect();
-        if own.len() == self.players.len() {
+        if own.len() == self.seats {
             self.viewpoints = own;
         } else if movers.len() <= FEW_TANKS {
             self.viewpoints = movers
@@ -151,26 +154,31 @@ impl Feed {
         }
     }
 
-    /// What is due, most urgent first.
+    /// What is due, most urgent first, as far as it could fit in a snapshot.
     fn rank(&self, movers: &[Mover], tick: Tick) -> Vec<(f32, Item)> {
-        let motions = movers.iter().enumerate().map(|(index, mover)| {
+        let mut due = Vec::with_capacity(movers.len() + self.facts.len());
+        for (index, mover) in (0..).zip(movers) {
             let (urgency, detail) = self.motion_urgency(mover, tick);
-            (urgency, Item::Motion(index, detail))
-        });
-        let facts = self
-            .facts
-            .iter()
-            .map(|(&subject, pending)| (self.fact_urgency(pending, tick), Item::Fact(subject)));
-        let mut due: Vec<_> = motions
-            .chain(facts)
-            .filter(|&(urgency, _)| urgency >= 1.0)
-            .collect();
-        due.sort_by(|a, b| b.0.total_cmp(&a.0));
+            due.push((urgency, Item::Motion(index, detail)));
+        }
+        let facts = (0..).zip(&self.facts);
+        due.extend(
+            facts.map(|(index, pending)| (self.fact_urgency(pending, tick), Item::Fact(index))),
+        );
+        due.retain(|&(urgency, _)| urgency >= 1.0);
+        // Positive numbers are in the same order as their bits.
+        let key = |&(urgency, _): &(f32, Item)| Reverse(urgency.to_bits());
+        let most = self.budget.ceiling() / SMALL_RECORD;
+        if due.len() > most {
+            due.select_nth_unstable_by_key(most, key);
+            due.truncate(most);
+        }
+        due.sort_unstable_by_key(key);
         due
     }
 
     fn motion_urgency(&self, mover: &Mover, tick: Tick) -> (f32, Detail) {
-        if self.players.contains(&mover.player) {
+        if self.is_own(mover.player) {
             return (f32::INFINITY, Detail::Exact);
         }
         let distance = self.distance(mover.position);
@@ -194,10 +202,7 @@ impl Feed {
     fn fact_urgency(&self, pending: &Unacknowledged, tick: Tick) -> f32 {
         let Unacknowledged { fact, carriers } = pending;
         // A client replays from its own tanks' state, so their news must come with that state.
-        if fact
-            .owner
-            .is_some_and(|owner| self.players.contains(&owner))
-        {
+        if fact.owner.is_some_and(|owner| self.is_own(owner)) {
             return f32::INFINITY;
         }
         let is_near = self.distance(fact.position) < NEAR_RANGE;
@@ -212,18 +217,14 @@ impl Feed {
 
     fn mark_sent(&mut self, item: Item, movers: &[Mover], tick: Tick) {
         match item {
-            Item::Fact(subject) => {
-                self.facts
-                    .entry(subject)
-                    .and_modify(|pending| pending.carriers.add(tick));
-            }
+            Item::Fact(index) => self.facts[index as usize].carriers.add(tick),
             Item::Motion(index, _) => {
                 let Mover {
                     id,
                     player,
                     surprise,
                     ..
-                } = movers[index];
+                } = movers[usize::from(index)];
                 self.updates[usize::from(player.0)] = LastUpdate {
                     tank: id,
                     tick,
@@ -231,6 +232,10 @@ impl Feed {
                 };
             }
         }
+    }
+
+    fn is_own(&self, player: PlayerId) -> bool {
+        self.is_own[usize::from(player.0)]
     }
 
     fn distance(&self, position: Vec3) -> f32 {

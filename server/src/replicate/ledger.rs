@@ -1,5 +1,6 @@
 //! The world as records, each encoded once however many connections it goes to.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -24,6 +25,8 @@ pub(crate) struct Fact {
     pub(super) position: Vec3,
     pub(super) owner: Option<PlayerId>,
     pub(super) since: Tick,
+    /// Set when there is newer news of the same subject.
+    pub(super) is_outdated: Cell<bool>,
 }
 
 /// Something that exists, and what has last been said of it.
@@ -32,6 +35,13 @@ struct Entry {
     fact: Rc<Fact>,
     position: Vec3,
     seen: Tick,
+}
+
+/// An entry is dropped only to make way for newer news, or for a farewell.
+impl Drop for Entry {
+    fn drop(&mut self) {
+        self.fact.is_outdated.set(true);
+    }
 }
 
 #[derive(Default)]
@@ -185,6 +195,7 @@ impl Fact {
             position,
             owner,
             since,
+            is_outdated: Cell::default(),
         })
     }
 }

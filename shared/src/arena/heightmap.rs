@@ -56,17 +56,20 @@ impl Heightmap {
         }
     }
 
-    /// The corners of every cell that touches the rectangle.
-    pub(super) fn samples_around(&self, min: Vec2, max: Vec2) -> impl Iterator<Item = Vec3> {
-        let (min, max) = (
-            self.to_grid(min).as_usizevec2(),
-            self.to_grid(max).as_usizevec2() + 1,
+    /// The corners of each cell that touches the rectangle.
+    pub(super) fn cells_around(&self, min: Vec2, max: Vec2) -> impl Iterator<Item = [Vec3; 4]> {
+        let [min, max] = [min, max].map(|corner| self.to_grid(corner).as_usizevec2());
+        let span = |min: usize, max: usize| min..self.cells.min(max + 1);
+        let (heights, half_width, zs) = (
+            self.field().heights(),
+            self.half_width(),
+            span(min.y, max.y),
         );
-        let (max_x, max_z) = (max.x.min(self.cells), max.y.min(self.cells));
-        let (heights, half_width) = (self.field().heights(), self.half_width());
-        let at = move |index: usize| index as f32 * self.cell_size - half_width;
-        (min.x..max_x + 1).flat_map(move |x| {
-            (min.y..max_z + 1).map(move |z| Vec3::new(at(x), heights[(z, x)], at(z)))
+        let along = move |index: usize| index as f32 * self.cell_size - half_width;
+        let at = move |x, z| Vec3::new(along(x), heights[(z, x)], along(z));
+        span(min.x, max.x).flat_map(move |x| {
+            zs.clone()
+                .map(move |z| [at(x, z), at(x + 1, z), at(x, z + 1), at(x + 1, z + 1)])
         })
     }
 

@@ -8,9 +8,10 @@ use std::f32::consts::TAU;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use rapier3d::parry::query::details::intersection_test_cuboid_triangle;
 use rapier3d::parry::query::{Ray, RayCast};
-use rapier3d::prelude::{Aabb, Pose, SharedShape};
+use rapier3d::prelude::{Cuboid, Pose, SharedShape, Triangle};
 use serde::{Deserialize, Serialize};
 
 pub use heightmap::Heightmap;
@@ -143,14 +144,29 @@ impl Arena {
         self.ground(Vec3::new(spot.x, 0.0, spot.y))
     }
 
-    /// Whether all the ground within `bounds` is below the XZ plane of `underside`. If it is,
-    /// nothing in `bounds` and above that plane can touch the ground.
-    pub(crate) fn is_below(&self, underside: &Pose, bounds: &Aabb) -> bool {
-        let up = underside.rotation * Vec3::Y;
-        let level = up.dot(underside.translation);
-        let mut samples = self
-            .heightmap
-            .samples_around(bounds.mins.xz(), bounds.maxs.xz());
-        samples.all(|sample| up.dot(sample) < level)
+    /// Whether the ground passes through a box.
+    pub(crate) fn cuts(&self, pose: &Pose, half_size: Vec3) -> bool {
+        let cuboid = Cuboid::new(half_size);
+        let (bounds, to_box) = (
+            cuboid.aabb(pose),
+            Affine3A::from_rotation_translation(pose.rotation, pose.translation).inverse(),
+        );
+        self.heightmap
+            .cells_around(bounds.mins.xz(), bounds.maxs.xz())
+            .any(|corners| {
+                let [a, b, c, d] = corners.map(|corner| to_box.transform_point3(corner));
+                cuts_box([a, b, c], &cuboid) || cuts_box([b, c, d], &cuboid)
+            })
     }
+}
+
+/// Whether a triangle, given in a box's own frame, passes through that box.
+fn cuts_box([a, b, c]: [Vec3; 3], cuboid: &Cuboid) -> bool {
+    let (min, max, half) = (a.min(b).min(c), a.max(b).max(c), cuboid.half_extents);
+    let normal = (b - a).cross(c - a);
+    // Nearly all are ruled out by the first three tests, which are far cheaper than the full one.
+    min.cmple(half).all()
+        && max.cmpge(-half).all()
+        && normal.dot(a).abs() <= normal.abs().dot(half)
+        && intersection_test_cuboid_triangle(&Pose::IDENTITY, cuboid, &Triangle::new(a, b, c))
 }

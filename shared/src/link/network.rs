@@ -1,20 +1,20 @@
 //! QUIC connections behind a plain blocking interface.
 //!
-//! All the work happens on the caller's thread, inside [`Network::wait_until`], so a server is one
+//! All the work happens on the caller's thread, while it waits or pumps, so a server is one
 //! thread with no locks to contend for.
 
 use std::collections::HashMap;
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use quinn::{Endpoint, EndpointConfig, ServerConfig, TokioRuntime};
 use socket2::{Domain, Socket, Type};
 use tokio::runtime::Runtime;
-use tokio::sync::mpsc;
+use tokio::sync::{Notify, mpsc};
 
 use super::peer::{self, Peer, Report, Reports};
 use super::{ConnectionId, Identity, LinkEvent, Packet, transport};
@@ -26,6 +26,9 @@ const MAX_QUEUED_EVENTS: usize = 4096;
 /// Holds a second of inputs from a full server. The system may allow less.
 const SOCKET_BUFFER_BYTES: usize = 4 << 20;
 
+/// Under a flood the work never runs out, and the caller must still get its turn.
+const LONGEST_PUMP: Duration = Duration::from_millis(10);
+
 pub struct Network {
     peers: HashMap<ConnectionId, Peer>,
     /// A client has one for each connection, and a server one for all.
@@ -33,34 +36,18 @@ pub struct Network {
     ids: Arc<AtomicU64>,
     reports: Reports,
     inbox: mpsc::Receiver<(ConnectionId, Report)>,
-    idling: Arc<Mutex<Idling>>,
+    /// Told whenever the runtime runs out of work.
+    idle: Arc<Notify>,
     runtime: Runtime,
-}
-
-/// When the thread last went to sleep, and how long it has slept in all.
-struct Idling {
-    since: Instant,
-    total: Duration,
-}
-
-fn lock(idling: &Mutex<Idling>) -> MutexGuard<'_, Idling> {
-    idling.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Network {
     pub fn new() -> Result<Self> {
-        let idling = Arc::new(Mutex::new(Idling {
-            since: Instant::now(),
-            total: Duration::ZERO,
-        }));
-        let (parked, woken) = (Arc::clone(&idling), Arc::clone(&idling));
+        let idle = Arc::new(Notify::new());
+        let on_idle = Arc::clone(&idle);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
-            .on_thread_park(move || lock(&parked).since = Instant::now())
-            .on_thread_unpark(move || {
-                let idling = &mut *lock(&woken);
-                idling.total += idling.since.elapsed();
-            })
+            .on_thread_park(move || on_idle.notify_waiters())
             .build()?;
         let (reports, inbox) = mpsc::channel(MAX_QUEUED_EVENTS);
         let (peers, endpoints, ids) = Default::default();
@@ -70,7 +57,7 @@ impl Network {
             ids,
             reports,
             inbox,
-            idling,
+            idle,
             runtime,
         })
     }
@@ -110,7 +97,7 @@ impl Network {
         Ok(id)
     }
 
-    /// Queues a packet. It leaves during the next wait.
+    /// Queues a packet. It leaves during the next wait or pump.
     pub fn send(&mut self, id: ConnectionId, packet: Packet) {
         if let Some(peer) = self.peers.get(&id) {
             peer.send(packet);
@@ -118,9 +105,25 @@ impl Network {
     }
 
     /// Sends and receives until `deadline`, passing each event to `handle` as it comes.
-    pub fn wait_until(
+    pub fn wait_until(&mut self, deadline: Instant, handle: impl FnMut(ConnectionId, LinkEvent)) {
+        self.run_until(
+            async { tokio::time::sleep_until(deadline.into()).await },
+            handle,
+        );
+    }
+
+    /// Sends what is queued and takes in what has arrived, without waiting for more.
+    pub fn pump(&mut self, handle: impl FnMut(ConnectionId, LinkEvent)) {
+        let idle = Arc::clone(&self.idle);
+        self.run_until(
+            async { _ = tokio::time::timeout(LONGEST_PUMP, idle.notified()).await },
+            handle,
+        );
+    }
+
+    fn run_until(
         &mut self,
-        deadline: Instant,
+        end: impl Future<Output = ()>,
         mut handle: impl FnMut(ConnectionId, LinkEvent),
     ) {
         let Self {
@@ -153,17 +156,12 @@ impl Network {
                 }
             };
             let waiting = async {
-                // Even when the deadline has passed, what is queued gets its turn to leave.
+                // However soon the end is, the sockets get one turn.
                 tokio::task::yield_now().await;
-                tokio::time::sleep_until(deadline.into()).await;
+                end.await;
             };
             tokio::select! { () = receiving => {}, () = waiting => {} }
         });
-    }
-
-    /// How much of all the waiting so far was spent asleep, rather than on QUIC's work.
-    pub fn idle_time(&self) -> Duration {
-        lock(&self.idling).total
     }
 
     /// Calls `notify` when the process is asked to stop, by Ctrl-C or the system.

@@ -44,18 +44,17 @@ impl Physics {
     }
 
     pub(super) fn add(&mut self, entity: Entity, def: &TankDef) -> Body {
-        let (bottom, top) = (def.clearance, def.size.y * HULL_TOP);
+        let (height, half_size) = hull_box(def);
         let body = RigidBodyBuilder::dynamic()
             .can_sleep(false)
             .gyroscopic_forces_enabled(false)
             .additional_mass_properties(MassProperties::new(Vec3::ZERO, def.mass, def.inertia()));
-        let hull =
-            ColliderBuilder::cuboid(def.size.x / 2.0, (top - bottom) / 2.0, def.size.z / 2.0)
-                .translation(Vec3::Y * ((top + bottom) / 2.0 - def.balance_height))
-                .density(0.0)
-                .friction(HULL_FRICTION)
-                .restitution(HULL_BOUNCE)
-                .user_data(entity.to_bits().get().into());
+        let hull = ColliderBuilder::cuboid(half_size.x, half_size.y, half_size.z)
+            .translation(Vec3::Y * (height - def.balance_height))
+            .density(0.0)
+            .friction(HULL_FRICTION)
+            .restitution(HULL_BOUNCE)
+            .user_data(entity.to_bits().get().into());
         let (body, hull) = self.0.insert(body, hull);
         Body { body, hull }
     }
@@ -129,11 +128,13 @@ fn hull_is_clear(tank: &Tank, setting: &Setting) -> bool {
     /// More than the distance at which rapier starts to make contacts.
     const MARGIN: f32 = 0.05;
     let def = setting.definitions.tank(tank.status.kind);
-    let rotation = tank.motion.rotation();
-    let underside = Pose::from_parts(tank.motion.at_height(def.clearance - MARGIN, def), rotation);
-    let middle = Pose::from_parts(tank.middle(def), rotation);
-    setting.arena.is_below(
-        &underside,
-        &Cuboid::new(def.size / 2.0 + MARGIN).aabb(&middle),
-    )
+    let (height, half_size) = hull_box(def);
+    let pose = Pose::from_parts(tank.motion.at_height(height, def), tank.motion.rotation());
+    !setting.arena.cuts(&pose, half_size + MARGIN)
+}
+
+/// The height of the hull's middle, and half its size.
+fn hull_box(def: &TankDef) -> (f32, Vec3) {
+    let (bottom, top) = (def.clearance, def.size.y * HULL_TOP);
+    ((top + bottom) / 2.0, def.size.with_y(top - bottom) / 2.0)
 }
