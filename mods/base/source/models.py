@@ -34,14 +34,20 @@ def hull() -> None:
     part.box("dark wood", (0, 1.1, -2.2), (0.74, 0.32, 0.2), 0.03)
     for side in SIDES:
         fender = [(0.8, 1.4), (1.25, 1.38), (1.42, 1.24), (0.8, 1.24)]
-        for ends in (((0, 1.75), (0, -1.75)), ((0, 1.75), (-0.26, 2.2)), ((0, -1.75), (-0.24, -2.16))):
+        for ends in (
+            ((0, 1.75), (0, -1.75)),
+            ((0, 1.75), (-0.26, 2.2)),
+            ((0, -1.75), (-0.24, -2.16)),
+        ):
             corners = [(x * side, y + drop, z) for x, y in fender for drop, z in ends]
             part.solid("paint", corners, 0.025)
         part.box("steel", (1.08 * side, 1.47, -1.05), (0.36, 0.2, 0.8), 0.03)
         part.lathe("steel", (1.05 * side, 1.45, 1.6), "z", [(0.08, -0.15), (0.15, 0), (0.15, 0.14)])
         part.lathe("lamp", (1.05 * side, 1.45, 1.6), "z", [(0.115, 0.1), (0.09, 0.18)])
         part.box("tail lamp", (1.1 * side, 1.16, -2.12), (0.3, 0.1, 0.1), 0.015)
-        part.lathe("steel", (0.6 * side, 1.22, -2.0), "z", [(0.12, -0.36), (0.14, -0.1), (0.14, 0.1)])
+        part.lathe(
+            "steel", (0.6 * side, 1.22, -2.0), "z", [(0.12, -0.36), (0.14, -0.1), (0.14, 0.1)]
+        )
         part.lathe("dark", (0.6 * side, 1.22, -2.0), "z", [(0.085, -0.37), (0.085, -0.3)])
     part.finish()
 
@@ -77,7 +83,14 @@ def turret() -> None:
     part.box("lamp", (-0.3, 2.09, 0.3), (0.16, 0.07, 0.02))
     part.box("steel", (0, 1.76, -1.08), (0.7, 0.28, 0.22), 0.03)
     part.lathe("steel", (-0.42, 0, -0.72), "y", [(0.05, 1.9), (0.025, 2.15), (0.02, 2.75)], 5)
-    part.solid("paint", [(-0.42 + x, y, z) for x in (-0.01, 0.01) for y, z in ((2.75, -0.72), (2.5, -0.72), (2.62, -1.15))])
+    part.solid(
+        "paint",
+        [
+            (-0.42 + x, y, z)
+            for x in (-0.01, 0.01)
+            for y, z in ((2.75, -0.72), (2.5, -0.72), (2.62, -1.15))
+        ],
+    )
     for side in SIDES:
         stripe = [(0.82, 1.62), (0.73, 1.84), (0.6, 1.7)]
         part.solid("cream", [(x * side, y, z) for x, y in stripe for z in (-0.4, 0.2)])
@@ -154,7 +167,9 @@ def parachute() -> None:
         billow = 1.0 if gore % 1 else 0.93
         hem = 0.14 if gore % 1 and height == profile[0][1] else 0.0
         turn = math.tau * gore / gores
-        return Vector((radius * billow * math.sin(turn), height + hem, radius * billow * math.cos(turn)))
+        return Vector(
+            (radius * billow * math.sin(turn), height + hem, radius * billow * math.cos(turn))
+        )
 
     canopy = Part("canopy")
     for half in range(2 * gores):

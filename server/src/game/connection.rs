@@ -11,6 +11,10 @@ use super::inputs::InputQueue;
 use super::roster::Roster;
 use crate::replicate::{Feed, Ledger};
 
+/// Connections share a turn in runs of this many. A small match then does all of its sending in one
+/// tick, while the code is still in the processor's cache.
+const TURN_SIZE: u64 = 8;
+
 pub(super) struct Connection {
     pub(super) secret: u128,
     pub(super) feed: Feed,
@@ -38,7 +42,7 @@ impl Connection {
             secret,
             feed: Feed::new(players, ledger, tick),
             seats: players.iter().map(seat).collect(),
-            turn: id.0 as u32 % SNAPSHOT_INTERVAL,
+            turn: (id.0 / TURN_SIZE) as u32 % SNAPSHOT_INTERVAL,
             notices: Vec::new(),
             last_packet: None,
             late_inputs: 0,

@@ -70,17 +70,20 @@ impl Dedicated {
         while !self.stop.load(Ordering::Relaxed) && length.is_none_or(|end| self.now() < end) {
             let began = self.now();
             self.game.tick(began);
-            for (connection, packet) in self.game.outgoing() {
-                self.network.send(connection, packet);
+            let sent = self
+                .game
+                .outgoing()
+                .map(|(connection, packet)| self.network.send(connection, packet));
+            if sent.count() > 0 {
+                self.pump();
             }
-            self.pump();
             due = if began > due + MAX_CATCH_UP {
                 began
             } else {
                 due
             } + TICK;
-            // Waking for each packet costs more than handling it, so packets wait for these two looks.
-            let asleep = self.doze_until(due - TICK / 2) + self.doze_until(due);
+            // Waking for each packet costs more than handling it, so packets wait for the next tick.
+            let asleep = self.doze_until(due);
             milliseconds.add((self.now() - began - asleep).as_secs_f64() * 1000.0);
         }
         self.network.shut_down(SERVER_STOPPED);

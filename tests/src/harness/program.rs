@@ -16,13 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(300);
 /// Cargo builds no other package's programs for a test, so they are built here, once.
 static PROGRAMS: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args([
-        "build",
-        "--workspace",
-        "--bins",
-        "--tests",
-        "--message-format=json",
-    ]);
+    cargo.args(["build", "--workspace", "--bins", "--message-format=json"]);
     cargo.args((!cfg!(debug_assertions)).then_some("--release"));
     // Build scripts watch variables that Cargo sets for a test, and would run again.
     for (name, _) in std::env::vars()

@@ -1,0 +1,23 @@
+-- The types of the `game` table, for editors and the type checker.
+
+declare game: {
+	players: () -> { number },
+	name: (player: number) -> string,
+	score: (player: number) -> number,
+	set_score: (player: number, score: number) -> (),
+	announce: (banner: { title: string?, detail: string?, seconds: number?, player: number? }) -> (),
+
+	tank: (player: number) -> { health: number, ammo: number, position: vector }?,
+	spawn_tank: (player: number, order: { kind: string?, start: number?, hold: number?, shield: number? }?) -> (),
+	remove_tank: (player: number) -> (),
+	resupply: (player: number, amounts: { health: number?, ammo: number? }) -> (),
+
+	drop_crate: (kind: string) -> (),
+	starts: () -> number,
+	clear: () -> (),
+	new_arena: (tanks: number) -> (),
+	finish_round: () -> (),
+
+	after: (seconds: number, callback: () -> ()) -> number,
+	cancel: (timer: number?) -> (),
+}
