@@ -46,11 +46,43 @@ Examples:
   treadfall screenshot duel.png --players 2 --after 12 --seed 1
   treadfall screenshot arena.png --camera=0,120,-150 --look-at=0,0,0")]
     Screenshot(Screenshot),
+    /// Write a small working package to start from
+    #[command(after_help = "\
+Examples:
+  treadfall new map my-map && treadfall play --map my-map --bots 3")]
+    New {
+        kind: Template,
+        /// A folder that is new or empty
+        path: PathBuf,
+    },
+    /// Load a map or a model, and say how it was read and what is wrong with it
+    #[command(after_help = "\
+Examples:
+  treadfall check arena.glb
+  treadfall check my-map --json")]
+    Check(Check),
     /// Load-test a server with many connections that drive and fire
     #[command(after_help = "\
 Examples:
   treadfall swarm localhost --clients 256 --seconds 30 --json")]
     Swarm(Swarm),
+}
+
+#[derive(Clone, clap::ValueEnum)]
+pub(crate) enum Template {
+    Map,
+}
+
+#[derive(Args)]
+pub(crate) struct Check {
+    #[arg(value_name = "NAME|PATH")]
+    pub(crate) map: String,
+    /// A mod that defines surfaces which the map uses
+    #[arg(long = "mod", value_name = "NAME|PATH")]
+    pub(crate) mods: Vec<String>,
+    /// Print the findings as one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
 }
 
 #[derive(Args)]
@@ -114,6 +146,9 @@ pub(crate) struct Screenshot {
     pub(crate) size: UVec2,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub(crate) quality: Quality,
+    /// Draw the collision mesh, coloured by surface, in place of the map's model
+    #[arg(long)]
+    pub(crate) collision: bool,
     /// A free view from here, with no HUD, and no tanks unless --players or --bots is given
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     pub(crate) camera: Option<Vec3>,

@@ -2,14 +2,16 @@
 
 mod cli;
 
+use std::io::Write;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::Parser;
 use treadfall::app::{self, Address, Autopilot, Game, Local, Online, Remote, seat_names};
 use treadfall::scene::Camera;
 use treadfall_server::command;
-use treadfall_shared::content::Mods;
+use treadfall_shared::content::{Definitions, Mods, Source, Watch};
 use treadfall_shared::home::Home;
 use treadfall_shared::sim::{Controls, Sight, Tank};
 
@@ -23,6 +25,11 @@ fn main() -> ExitCode {
         Command::Play(args) => play(&args),
         Command::Join(args) => join(&args),
         Command::Screenshot(args) => screenshot(&args),
+        Command::New {
+            kind: cli::Template::Map,
+            path,
+        } => app::new_map(&path),
+        Command::Check(args) => check(&args),
         Command::Swarm(args) => {
             let server = Address::resolve(&args.address)?;
             command::print(
@@ -43,12 +50,13 @@ fn play(args: &cli::Play) -> Result<()> {
 
 fn join(args: &cli::Join) -> Result<()> {
     let players = args.players.into();
-    let remote = Remote::new(seat_names(players, args.name.as_deref()))?;
+    let home = Home::locate()?;
+    let remote = Remote::new(seat_names(players, args.name.as_deref()), &home)?;
     let server = Address::resolve(&args.address)?;
     let online = Online {
         remote: remote.clone(),
         server,
-        home: Home::locate()?,
+        home,
         length: args.seconds,
     };
     match args.autopilot.then(|| Autopilot::new(fastrand::u64(..))) {
@@ -56,7 +64,7 @@ fn join(args: &cli::Join) -> Result<()> {
         None if args.headless => online.run(&mut |_, _: &Tank, _: &Sight| Controls::default()),
         autopilot => app::open_window(
             Game::online(online, players, autopilot),
-            Mods::load(&[])?,
+            Mods::base(),
             args.quality,
         ),
     }?;
@@ -64,6 +72,26 @@ fn join(args: &cli::Join) -> Result<()> {
         command::print(&remote.lock().0.report(), args.json)?;
     }
     Ok(())
+}
+
+fn check(args: &cli::Check) -> Result<()> {
+    let source = Source {
+        wanted: args.map.clone(),
+        home: Home::locate().ok(),
+    };
+    let definitions = Arc::new(Definitions::load(&Mods::load(
+        &args.mods,
+        source.home.as_ref(),
+    )?)?);
+    let findings = treadfall_server::check::check(
+        &Arc::new(source.load(&definitions, &mut Watch::default())?),
+        &definitions,
+    );
+    if args.json {
+        command::print(&findings, true)
+    } else {
+        Ok(writeln!(std::io::stdout(), "{findings}")?)
+    }
 }
 
 fn screenshot(args: &cli::Screenshot) -> Result<()> {
@@ -78,6 +106,7 @@ fn screenshot(args: &cli::Screenshot) -> Result<()> {
         after: args.after,
         size: args.size,
         quality: args.quality,
+        shows_collision: args.collision,
         camera: camera.transpose()?,
         hides_figures: args.camera.is_some() && args.players.is_none() && args.game.bots.is_none(),
     };

@@ -12,6 +12,13 @@ declare game: {
 	remove_tank: (player: number) -> (),
 	resupply: (player: number, amounts: { health: number?, ammo: number? }) -> (),
 
+	spawn_prop: (kind: string, floor: vector) -> number,
+	prop: (prop: number) -> { position: vector, is_guttered: boolean }?,
+	reset_prop: (prop: number) -> (),
+	remove_prop: (prop: number) -> (),
+
+	markers: (words: string) -> { vector },
+	can_grow: () -> boolean,
 	drop_crate: (kind: string) -> (),
 	starts: () -> number,
 	clear: () -> (),

@@ -1,12 +1,14 @@
 //! The authoritative server: a [`Match`] that does no I/O, and the hosts that run one.
 
 pub mod bot;
+pub mod check;
 pub mod command;
 mod game;
 pub mod host;
+pub mod nav;
 mod replicate;
 mod script;
 mod setup;
 
-pub use game::{Match, Report, Stage, TankOrder};
+pub use game::{Match, Report, Stage, TankOrder, Venue};
 pub use setup::{MatchArgs, Setup};

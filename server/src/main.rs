@@ -70,8 +70,8 @@ fn main() -> ExitCode {
 }
 
 fn serve(cli: &Cli) -> Result<()> {
-    let game = Match::new(cli.game.open(cli.max_players.into())?)?;
-    let server = host::Dedicated::listen(game, cli.bind, &Identity::lasting(&Home::locate()?)?)?;
+    let setup = cli.game.open(cli.max_players.into())?;
+    let server = host::Dedicated::listen(setup, cli.bind, &Identity::lasting(&Home::locate()?)?)?;
     let summary = server.stop_on_signal().run(cli.seconds);
     if cli.json {
         command::print(&summary, true)

@@ -1,15 +1,24 @@
 //! What a match is made from, and the flags that choose it.
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
-use treadfall_shared::content::{Map, Mods};
+use treadfall_shared::content::{Definitions, Map, Mods, Source, Watch};
+use treadfall_shared::home::Home;
 use treadfall_shared::protocol::MAX_PLAYERS;
+
+use crate::bot::Skill;
 
 #[derive(Clone)]
 pub struct Setup {
-    pub map: Map,
+    pub map: Arc<Map>,
+    /// Where the map came from, and the files to watch for a save.
+    pub origin: Option<(Source, Watch)>,
     pub mods: Mods,
+    pub definitions: Arc<Definitions>,
     pub mode: String,
     pub bots: usize,
+    pub skill: Skill,
     /// The most people at once. Bots are besides these.
     pub max_players: usize,
     pub seed: u64,
@@ -18,7 +27,7 @@ pub struct Setup {
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Match")]
 pub struct MatchArgs {
-    /// A built-in map, or a folder with a map.toml [default: desert]
+    /// A built-in or installed map, a folder, a zip, or a .glb, .gltf or .obj file [default: desert]
     #[arg(long, value_name = "NAME|PATH")]
     pub map: Option<String>,
     /// The rules [default: duel for two tanks, deathmatch for more or on a dedicated server]
@@ -30,6 +39,9 @@ pub struct MatchArgs {
     /// Bots besides the players [default: enough for two tanks; none on a dedicated server]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=MAX_PLAYERS as i64))]
     pub bots: Option<u16>,
+    /// How well the bots fight
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub skill: Skill,
     /// Decides the arena, the crates and the bots' choices [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -62,9 +74,26 @@ impl MatchArgs {
     }
 
     fn load(&self, usual_mode: &str, bots: usize, max_players: usize) -> Result<Setup> {
+        let source = Source {
+            wanted: self.map.as_deref().unwrap_or("desert").into(),
+            home: Home::locate().ok(),
+        };
+        let (mods, mut watch) = (
+            Mods::load(&self.mods, source.home.as_ref())?,
+            Watch::default(),
+        );
+        let definitions = Arc::new(Definitions::load(&mods)?);
+        let map = Arc::new(source.load(&definitions, &mut watch)?);
+        map.model
+            .warnings
+            .iter()
+            .for_each(|warning| tracing::warn!("{warning}"));
         Ok(Setup {
-            map: Map::load(self.map.as_deref().unwrap_or("desert"))?,
-            mods: Mods::load(&self.mods)?,
+            map,
+            origin: Some((source, watch)),
+            mods,
+            definitions,
+            skill: self.skill,
             mode: self.mode.as_deref().unwrap_or(usual_mode).to_owned(),
             bots,
             max_players,

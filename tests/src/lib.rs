@@ -7,6 +7,8 @@
 mod commands;
 pub mod harness;
 #[cfg(test)]
+mod importing;
+#[cfg(test)]
 mod pictures;
 #[cfg(test)]
 mod scenarios;

@@ -7,7 +7,7 @@ use treadfall::render::{Offscreen, Quality, Renderer};
 use treadfall::scene::{Camera, Figure, Scene};
 use treadfall_shared::sim::{Controls, Sight, TICK, TICK_SECONDS, Tank, ticks};
 
-use crate::harness::Scenario;
+use crate::harness::{Level, Scenario};
 
 const SIDE: u32 = 800;
 
@@ -21,7 +21,7 @@ struct Studio {
 
 impl Studio {
     fn new(scenario: Scenario) -> Self {
-        let (setup, canvas) = (scenario.flat().setup, Offscreen::new(SIDE, SIDE).unwrap());
+        let (setup, canvas) = (scenario.setup, Offscreen::new(SIDE, SIDE).unwrap());
         let renderer = Renderer::new(&canvas.gl, setup.mods.clone(), Quality::Low).unwrap();
         let local = Local::start(setup, vec!["Me".into()]).unwrap();
         let mut studio = Self {
@@ -91,7 +91,7 @@ fn brightness(pixel: &Rgb<u8>) -> u32 {
 #[test]
 #[ignore = "needs OpenGL"]
 fn the_outline_is_as_wide_at_the_barrels_tip_as_anywhere_near_or_far() {
-    let mut studio = Studio::new(Scenario::new("duel"));
+    let mut studio = Studio::new(Scenario::new("duel").flat());
     // A white tank against the sky leaves nothing dark but the line.
     studio.pose_tank(Vec3::Y * 200.0).flash = 1.0;
     let mut widths = Vec::new();
@@ -126,10 +126,10 @@ fn the_outline_is_as_wide_at_the_barrels_tip_as_anywhere_near_or_far() {
 #[test]
 #[ignore = "needs OpenGL"]
 fn a_tank_casts_a_shadow_away_from_the_sun() {
-    let mut studio = Studio::new(Scenario::new("duel"));
+    let mut studio = Studio::new(Scenario::new("duel").flat());
     let spots = [Vec3::ZERO, Vec3::X * 8.0];
     let bare = spots.map(|spot| studio.ground_at(spot));
-    let to_sun = studio.scene().map.sun.direction.normalize();
+    let to_sun = studio.scene().setting.arena.map().sun.direction.normalize();
     studio.pose_tank(to_sun * 15.0 - Vec3::Y);
     assert!(studio.ground_at(spots[0]) + 80 < bare[0]);
     assert_eq!(studio.ground_at(spots[1]), bare[1]);
@@ -138,8 +138,10 @@ fn a_tank_casts_a_shadow_away_from_the_sun() {
 #[test]
 #[ignore = "needs OpenGL"]
 fn a_missile_lights_the_ground_and_a_tank_near_it_and_nothing_far_off() {
-    let mut night = Scenario::new("duel");
-    (night.setup.map.sun.irradiance, night.setup.map.sky.radiance) = (Vec3::ZERO, Vec3::ZERO);
+    let night = Scenario::new("duel")
+        .flat()
+        .set("irradiance", "[0, 0, 0]")
+        .set("radiance", "[0, 0, 0]");
     let mut studio = Studio::new(night);
     studio.play(
         Controls {
@@ -168,20 +170,90 @@ fn a_missile_lights_the_ground_and_a_tank_near_it_and_nothing_far_off() {
 #[test]
 #[ignore = "needs OpenGL"]
 fn sunlight_falls_on_a_tank_in_a_few_flat_bands() {
-    let mut studio = Studio::new(Scenario::new("duel"));
-    let tank = studio.pose_tank(Vec3::Y * 200.0).clone();
+    let mut studio = Studio::new(
+        Scenario::new("duel")
+            .flat()
+            .set("radiance", "[0, 0, 0]")
+            .set("crest", "[0, 0, 0]")
+            .set("direction", "[0, 1, 0]"),
+    );
     let mut levels = std::collections::BTreeSet::new();
-    let map = &mut studio.scene().map;
-    (map.sky.radiance, map.terrain.colours.hollow) = (Vec3::ZERO, Vec3::ZERO);
     for step in 0..30 {
-        // The sun sinks towards the flat roof of the turret.
-        studio.scene().map.sun.direction = Vec3::new(1.0, (0.02 + 0.03 * step as f32).tan(), 0.0);
-        let roof = Vec3::from(tank.transform.translation) + Vec3::new(0.3, 2.04, 0.15);
+        // The flat roof of the turret tips away from the sun.
+        let tank = studio.pose_tank(Vec3::Y * 200.0);
+        tank.transform *= Affine3A::from_rotation_x(0.05 * step as f32);
+        let [eye, roof] = [Vec3::new(0.3, 5.0, -2.5), Vec3::new(0.3, 2.04, 0.15)]
+            .map(|point| tank.transform.transform_point3(point));
         levels.insert(brightness(
             studio
-                .shoot(roof + Vec3::new(-0.2, 2.0, 2.0), roof)
+                .shoot(eye + Vec3::X * 3.0, roof)
                 .get_pixel(SIDE / 2, SIDE / 2),
         ));
     }
-    assert!((3..=4).contains(&levels.len()), "{levels:?}");
+    assert!((3..=5).contains(&levels.len()), "{levels:?}");
+}
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn the_collision_view_colours_each_surface_and_shows_what_is_hidden() {
+    let level = Level::floor(100.0)
+        .pad("Gutter", [-20.0, 0.0])
+        .pad("OOB", [0.0, 0.0])
+        .pad("Collector", [20.0, 0.0]);
+    let mut studio = Studio::new(Scenario::new("duel").on(&level.block(
+        "Wall-colonly",
+        "Gutter",
+        [0.0, 2.0, 20.0],
+        [4.0; 3],
+    )));
+    let look = |studio: &mut Studio, point: Vec3| {
+        studio
+            .shoot(point + Vec3::new(0.0, 9.0, 1.0), point)
+            .get_pixel(SIDE / 2, SIDE / 2)
+            .0
+            .map(i32::from)
+    };
+    let hidden = Vec3::new(0.0, 4.0, 20.0);
+    let [red, green, _] = look(&mut studio, hidden);
+    assert!(green < red + 20);
+    studio.renderer.shows_collision = true;
+    let [gutter, wall, out, collector] =
+        [Vec3::X * -20.0, hidden, Vec3::ZERO, Vec3::X * 20.0].map(|point| look(&mut studio, point));
+    assert!(
+        [gutter, wall]
+            .iter()
+            .all(|[red, green, blue]| *green > red + 60 && *green > blue + 60)
+    );
+    assert!(out[0] > 180 && out[1] > 170 && out[2] < 90, "{out:?}");
+    assert!(
+        collector[0] < 150 && collector[0] > collector[1] + 25 && collector[1] > collector[2],
+        "{collector:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn a_texture_is_drawn_the_right_way_up() {
+    let picture = RgbImage::from_fn(32, 32, |x, y| {
+        Rgb([
+            if x < 16 { 255 } else { 0 },
+            0,
+            if y < 16 { 255 } else { 0 },
+        ])
+    });
+    let mut png = std::io::Cursor::new(Vec::new());
+    picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
+    let floor = "mtllib a.mtl\nusemtl m\nv -50 0 50\nv 50 0 50\nv 50 0 -50\nv -50 0 -50\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4";
+    let files = [
+        ("a.obj", floor.into()),
+        ("a.mtl", "newmtl m\nmap_Kd t.png".into()),
+        ("t.png", png.into_inner().into()),
+    ];
+    let mut studio = Studio::new(Scenario::new("duel").map_of(files));
+    for (x, z) in [(-20.0, -20.0), (20.0, -20.0), (-20.0, 20.0)] {
+        let Rgb([red, _, blue]) = *studio
+            .shoot(Vec3::new(x, 5.0, z + 1.0), Vec3::new(x, 0.0, z))
+            .get_pixel(SIDE / 2, SIDE / 2);
+        assert_eq!((red > 128, blue > 128), (x < 0.0, z < 0.0));
+    }
 }

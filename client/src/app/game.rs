@@ -10,7 +10,7 @@ use treadfall_shared::sim::{Controls, Sight, Tank};
 
 use super::{Address, Autopilot, Local, Presenter, Remote};
 use crate::input::Hands;
-use crate::session::{Pilot, Session};
+use crate::session::{Pilot, Progress, Session};
 
 /// A local match waits for a frame that takes longer than this, rather than run on unseen.
 const LONGEST_FRAME: Duration = Duration::from_millis(500);
@@ -52,6 +52,13 @@ impl Drivers {
 }
 
 impl Pilot for Drivers {
+    fn prepare(&mut self, sight: &Sight) {
+        self.lock()
+            .1
+            .iter_mut()
+            .for_each(|autopilot| autopilot.prepare(sight));
+    }
+
     fn controls(&mut self, seat: usize, tank: &Tank, sight: &Sight) -> Controls {
         match &mut *self.lock() {
             (_, Some(autopilot)) => autopilot.controls(seat, tank, sight),
@@ -122,6 +129,13 @@ impl Game {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn download(&self) -> Option<Progress> {
+        let Venue::Online(online, _) = &self.venue else {
+            return None;
+        };
+        online.remote.lock().0.download()
     }
 
     /// A title and a line to show while an online match is not getting through.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use treadfall_server::host::Reloader;
 use treadfall_server::{Match, Setup};
 use treadfall_shared::link::{ConnectionId, LinkEvent};
 use treadfall_shared::protocol::Hello;
@@ -15,6 +16,7 @@ const CONNECTION: ConnectionId = ConnectionId(0);
 /// Its time passes only when it is told to, so it can pause, or run faster than life.
 pub struct Local {
     game: Match,
+    reloader: Option<Reloader>,
     pub session: Session,
     now: Duration,
     next_tick: Duration,
@@ -22,9 +24,12 @@ pub struct Local {
 
 impl Local {
     pub fn start(setup: Setup, names: Vec<String>) -> Result<Self> {
-        let (game, session) = (Match::new(setup)?, Session::new(Hello { secret: 0, names }));
+        let mut session = Session::new(Hello { secret: 0, names }, Box::new(()));
+        session.lend(&setup.map);
+        let (reloader, game) = (Reloader::start(&setup), Match::new(setup)?);
         let mut local = Self {
             game,
+            reloader,
             session,
             now: Duration::ZERO,
             next_tick: Duration::ZERO,
@@ -33,12 +38,18 @@ impl Local {
             .game
             .handle(local.now, CONNECTION, LinkEvent::Opened(None));
         local.session.open();
+        // Hello and the plan, then ready and the welcome.
+        local.exchange()?;
         local.exchange()?;
         Ok(local)
     }
 
     /// Plays on for `time`.
     pub fn advance(&mut self, time: Duration, pilot: &mut dyn Pilot) -> Result<()> {
+        if let Some(saved) = self.reloader.as_ref().and_then(Reloader::poll) {
+            self.game.reload(saved);
+            self.session.lend(self.game.stage().venue.map());
+        }
         let end = self.now + time;
         while self.next_tick <= end {
             self.run_session(self.next_tick, pilot)?;
@@ -66,6 +77,7 @@ impl Local {
         }
         self.game
             .outgoing()
-            .try_for_each(|(_, packet)| self.session.receive(self.now, packet))
+            .try_for_each(|(_, packet)| self.session.receive(self.now, packet))?;
+        self.session.load()
     }
 }

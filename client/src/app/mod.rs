@@ -2,22 +2,27 @@
 
 mod address;
 mod autopilot;
+mod cache;
 mod game;
+mod line;
 mod local;
 mod presenter;
 mod remote;
 mod screenshot;
 mod swarm;
+mod template;
 mod window;
 
 pub use address::Address;
 pub use autopilot::Autopilot;
+pub use cache::Cache;
 pub use game::{Game, Online};
 pub use local::Local;
 pub use presenter::Presenter;
 pub use remote::Remote;
 pub use screenshot::Screenshot;
 pub use swarm::{SwarmReport, swarm};
+pub use template::new_map;
 pub use window::open_window;
 
 /// A name for each seat: `name` for them all, which the server numbers, or Player 1 and so on.
@@ -32,4 +37,15 @@ pub fn seat_names(players: usize, name: Option<&str>) -> Vec<String> {
     (1..=players)
         .map(|number| name.map_or_else(|| usual(number), str::to_owned))
         .collect()
+}
+
+/// Replaces a file in one step, so that it is never seen half written.
+fn write_whole(path: &std::path::Path, bytes: &[u8]) -> anyhow::Result<()> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut file = builder.tempfile_in(path.with_file_name("."))?;
+    std::io::Write::write_all(&mut file, bytes)?;
+    file.persist(path)?;
+    Ok(())
 }

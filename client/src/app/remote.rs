@@ -1,26 +1,23 @@
 //! A session on a server across the network: it dials, plays, and dials again if the link breaks.
 
-use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use treadfall_shared::home::Home;
-use treadfall_shared::link::{
-    ConnectionId, Fingerprint, KnownServers, LinkEvent, Network, Packet, new_secret,
-};
+use treadfall_shared::link::{ConnectionId, LinkEvent, Packet, new_secret};
 use treadfall_shared::protocol::{Hello, PLAYER_LEFT, SERVER_STOPPED};
 use treadfall_shared::sim::TICK;
 
-use super::Address;
-use crate::session::{Pilot, Session};
+use super::line::{Line, State};
+use super::{Address, Cache};
+use crate::session::{Loaded, Pilot, Session};
 
 /// How long the first attempt may take, and for how long a broken link is dialled again.
 const JOIN_TIMEOUT: Duration = Duration::from_millis(6500);
 const REJOIN_TIMEOUT: Duration = Duration::from_secs(60);
-/// The least time from one round of dialling to the next.
-const REDIAL_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The link runs on its own thread, so that a slow frame never makes an input late. The window
 /// shares the session with it through clones of this.
@@ -32,11 +29,14 @@ pub struct Remote {
 }
 
 impl Remote {
-    pub fn new(names: Vec<String>) -> Result<Self> {
-        let session = Arc::new(Mutex::new(Session::new(Hello {
-            secret: new_secret()?,
-            names,
-        })));
+    pub fn new(names: Vec<String>, home: &Home) -> Result<Self> {
+        let session = Arc::new(Mutex::new(Session::new(
+            Hello {
+                secret: new_secret()?,
+                names,
+            },
+            Box::new(Cache::new(home)),
+        )));
         Ok(Self {
             session,
             started: Instant::now(),
@@ -64,13 +64,7 @@ impl Remote {
         length: Option<Duration>,
         pilot: &mut dyn Pilot,
     ) -> Result<()> {
-        let mut line = Line {
-            server,
-            home,
-            network: Network::new()?,
-            state: State::Down,
-            dialled: None,
-        };
+        let mut line = Line::new(server, home)?;
         let leaving = self.clone();
         line.network.on_stop_signal(move || leaving.leave());
         let outcome = self.play(&mut line, length, pilot);
@@ -85,20 +79,29 @@ impl Remote {
 
     fn play(&self, line: &mut Line, length: Option<Duration>, pilot: &mut dyn Pilot) -> Result<()> {
         let (mut joined, mut last_up) = (None::<Instant>, Instant::now());
+        let (mut loading, mut last_noted) = (None, Instant::now());
         let is_over = |joined: Option<Instant>| {
             joined
                 .zip(length)
                 .is_some_and(|(at, length)| at.elapsed() >= length)
         };
         while !self.stop.load(Ordering::Relaxed) && !is_over(joined) {
+            self.load(&mut loading)?;
             let (wait, is_in) = self.advance(line, pilot);
+            let is_greeted = self.note_progress(&mut last_noted);
             if is_in && joined.is_none() {
                 tracing::info!("match started");
                 joined = Some(Instant::now());
             }
-            if is_in && matches!(line.state, State::Up(_)) {
+            if is_greeted && matches!(line.state, State::Up(_)) {
                 last_up = Instant::now();
-            } else if last_up.elapsed() > if is_in { REJOIN_TIMEOUT } else { JOIN_TIMEOUT } {
+            } else if last_up.elapsed()
+                > if is_greeted {
+                    REJOIN_TIMEOUT
+                } else {
+                    JOIN_TIMEOUT
+                }
+            {
                 bail!(
                     "no answer; check the address, and that the server runs and its UDP port is open"
                 );
@@ -115,6 +118,36 @@ impl Remote {
         Ok(())
     }
 
+    /// Loads each arena on a thread of its own, so that the link stays alive however long that takes.
+    fn load(&self, loading: &mut Option<JoinHandle<Loaded>>) -> Result<()> {
+        if let Some(done) = loading.take_if(|thread| thread.is_finished()) {
+            self.lock()
+                .0
+                .finish_job(done.join().map_err(|_| anyhow!("loading the map failed"))?)?;
+        }
+        if loading.is_none() {
+            *loading = self
+                .lock()
+                .0
+                .take_job()
+                .map(|job| thread::spawn(|| job.run()));
+        }
+        Ok(())
+    }
+
+    /// Logs a download's progress once a second. Returns whether the server has answered at all.
+    fn note_progress(&self, last_noted: &mut Instant) -> bool {
+        let session = self.lock().0;
+        if let Some(progress) = session
+            .download()
+            .filter(|_| last_noted.elapsed().as_secs() >= 1)
+        {
+            tracing::info!("downloading the map: {progress}");
+            *last_noted = Instant::now();
+        }
+        session.is_greeted()
+    }
+
     /// Runs the session and sends its packets. Returns the time to its next tick, and whether it is in.
     fn advance(&self, line: &mut Line, pilot: &mut dyn Pilot) -> (Duration, bool) {
         let (mut session, now) = self.lock();
@@ -124,10 +157,13 @@ impl Remote {
                 line.network.send(id, packet);
             }
         }
-        (
-            TICK.mul_f32(1.0 - session.channel().fraction()),
-            session.world().is_some(),
-        )
+        // A download goes as fast as its answers are seen.
+        let share = if session.download().is_some() {
+            0.1
+        } else {
+            1.0 - session.channel().fraction()
+        };
+        (TICK.mul_f32(share), session.world().is_some())
     }
 
     fn handle(
@@ -162,79 +198,5 @@ impl Remote {
             LinkEvent::Received(_) => {}
         }
         Ok(())
-    }
-}
-
-#[derive(PartialEq)]
-enum State {
-    Down,
-    /// Every address of the server is tried at once, and the first to answer wins.
-    Dialling(Vec<(ConnectionId, SocketAddr)>),
-    Up(ConnectionId),
-}
-
-struct Line<'a> {
-    server: &'a Address,
-    home: &'a Home,
-    network: Network,
-    state: State,
-    dialled: Option<Instant>,
-}
-
-impl Line<'_> {
-    fn dial_if_down(&mut self) -> Result<()> {
-        if self.state != State::Down
-            || self
-                .dialled
-                .is_some_and(|at| at.elapsed() < REDIAL_INTERVAL)
-        {
-            return Ok(());
-        }
-        let is_first = self.dialled.replace(Instant::now()).is_none();
-        let (mut attempts, mut failure) = (Vec::new(), None);
-        for &address in &self.server.candidates {
-            match self.network.dial(address) {
-                Ok(id) => attempts.push((id, address)),
-                Err(error) => failure = Some(error),
-            }
-        }
-        if !attempts.is_empty() {
-            self.state = State::Dialling(attempts);
-        } else if let Some(error) = failure.filter(|_| is_first) {
-            return Err(error);
-        }
-        Ok(())
-    }
-
-    /// Says whether this connection is the one to play on.
-    fn opened(&mut self, id: ConnectionId, key: Option<Fingerprint>) -> Result<bool> {
-        let attempts = if let State::Dialling(attempts) = &self.state {
-            &attempts[..]
-        } else {
-            &[]
-        };
-        let Some(&(_, address)) = attempts.iter().find(|attempt| attempt.0 == id) else {
-            self.network.send(id, Packet::Close(PLAYER_LEFT.into()));
-            return Ok(false);
-        };
-        // Nobody can stand between a machine and itself, and its own servers come and go.
-        if !address.ip().is_loopback() {
-            KnownServers::vet(
-                self.home,
-                &self.server.name,
-                key.context("the server showed no key")?,
-            )?;
-        }
-        self.state = State::Up(id);
-        Ok(true)
-    }
-
-    fn failed(&mut self, id: ConnectionId) {
-        if let State::Dialling(attempts) = &mut self.state {
-            attempts.retain(|attempt| attempt.0 != id);
-            if attempts.is_empty() {
-                self.state = State::Down;
-            }
-        }
     }
 }

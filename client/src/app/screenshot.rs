@@ -1,6 +1,6 @@
 //! Pictures of a match, taken with no display.
 
-use std::io::BufWriter;
+use std::io::Cursor;
 use std::path::Path;
 use std::time::Duration;
 
@@ -27,6 +27,7 @@ pub struct Screenshot {
     /// A free view with no HUD, in place of the seats' own.
     pub camera: Option<Camera>,
     pub hides_figures: bool,
+    pub shows_collision: bool,
 }
 
 impl Screenshot {
@@ -46,6 +47,7 @@ impl Screenshot {
             &mut Renderer::new(&canvas.gl, mods, self.quality)?,
             &mut canvas.surface()?,
         );
+        renderer.shows_collision = self.shows_collision;
         match self.camera {
             Some(camera) => presenter.draw_from(&[camera], renderer, screen)?,
             None => presenter.draw(renderer, screen, &Notes::default())?,
@@ -55,17 +57,9 @@ impl Screenshot {
 
     /// Takes the picture, and replaces the PNG file at `path` with it in one step.
     pub fn save(&self, setup: Setup, path: &Path) -> Result<()> {
-        let picture = self.take(setup)?;
-        let write = || -> Result<()> {
-            let mut builder = tempfile::Builder::new();
-            #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-            let file = builder.tempfile_in(path.with_file_name("."))?;
-            let mut writer = BufWriter::new(file);
-            picture.write_to(&mut writer, ImageFormat::Png)?;
-            writer.into_inner()?.persist(path)?;
-            Ok(())
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))
+        let mut png = Cursor::new(Vec::new());
+        self.take(setup)?.write_to(&mut png, ImageFormat::Png)?;
+        super::write_whole(path, png.get_ref())
+            .with_context(|| format!("cannot write {}", path.display()))
     }
 }

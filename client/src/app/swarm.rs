@@ -9,7 +9,7 @@ use glam::Vec3;
 use serde::Serialize;
 use treadfall_shared::content::{TankKind, WeaponDef};
 use treadfall_shared::link::{ConnectionId, LinkEvent, Network, Packet, new_secret};
-use treadfall_shared::protocol::{Hello, Notice, PLAYER_LEFT, Record, Update};
+use treadfall_shared::protocol::{Hello, Notice, PLAYER_LEFT, Record, Request, Update};
 use treadfall_shared::sim::{Controls, PlayerId, TICK, TankId, ballistics, ticks, wrap};
 
 use super::Address;
@@ -180,14 +180,15 @@ impl Drone {
     fn handle(&mut self, now: Duration, event: LinkEvent) {
         match event {
             LinkEvent::Opened(_) => self.channel.open(),
-            LinkEvent::Received(Packet::Control(bytes)) => {
-                if let Ok(Notice::Welcome(welcome)) = Notice::decode(&bytes)
-                    && welcome.definitions.check().is_ok()
-                {
-                    self.player = welcome.seats.first().copied();
-                    self.weapon = Some(welcome.definitions.weapon(TankKind::default()).clone());
+            LinkEvent::Received(Packet::Control(bytes)) => match Notice::decode(&bytes) {
+                // It predicts nothing, so it needs no map.
+                Ok(Notice::Arena(plan)) if plan.check().is_ok() => {
+                    self.weapon = Some(plan.definitions.weapon(TankKind::default()).clone());
+                    self.channel.request(&Request::Ready);
                 }
-            }
+                Ok(Notice::Welcome(welcome)) => self.player = welcome.seats.first().copied(),
+                _ => {}
+            },
             LinkEvent::Received(Packet::Datagram(bytes)) if self.player.is_some() => {
                 let records = self
                     .channel
@@ -227,7 +228,11 @@ impl Drone {
 
     /// Circles its quarry at full throttle, and fires at it about once a second when it is near.
     fn advance(&mut self, now: Duration) {
-        let Some(weapon) = self.weapon.as_ref().filter(|_| self.ended.is_none()) else {
+        let Some(weapon) = self
+            .weapon
+            .as_ref()
+            .filter(|_| self.player.is_some() && self.ended.is_none())
+        else {
             return;
         };
         for _ in self.channel.due(now) {

@@ -111,9 +111,12 @@ fn ranged(yaw: f32, tank: &Tank, sight: &Sight) -> Vec3 {
             let ahead = sight
                 .setting
                 .arena
-                .ground(position + direction * USUAL_RANGE);
-            // A cliff's top is no place to aim at.
-            ahead.with_y(ahead.y.min(position.y + 0.15 * USUAL_RANGE))
+                .ground(position + direction * USUAL_RANGE + Vec3::Y);
+            // Neither a cliff's top nor the bottom of a pit is a place to aim at.
+            ahead.with_y(ahead.y.clamp(
+                position.y - 0.15 * USUAL_RANGE,
+                position.y + 0.15 * USUAL_RANGE,
+            ))
         }
     }
 }

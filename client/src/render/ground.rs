@@ -1,9 +1,8 @@
 //! Draws the terrain, in square chunks so that those out of sight are skipped.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use glam::{Mat4, Vec3};
 use glium::index::PrimitiveType;
 use glium::texture::{MipmapsOption, RawImage2d, Texture2d, UncompressedFloatFormat};
@@ -15,7 +14,6 @@ use super::Gl;
 use super::lighting::Lighting;
 use super::pass::{Frustum, program, solid, sources};
 use super::soil::{GRAIN_SIDE, Soil, grain};
-use crate::scene::Scene;
 
 /// Cells along a chunk's side.
 const CHUNK: usize = 24;
@@ -36,7 +34,6 @@ struct Chunk {
 }
 
 struct Mesh {
-    arena: Arc<Arena>,
     vertices: VertexBuffer<Vertex>,
     indices: IndexBuffer<u32>,
     chunks: Vec<Chunk>,
@@ -65,10 +62,6 @@ impl Ground {
         })
     }
 
-    pub(super) fn arena(&self) -> Option<&Arc<Arena>> {
-        self.mesh.as_ref().map(|mesh| &mesh.arena)
-    }
-
     pub(super) fn grain(&self) -> Sampler<'_, Texture2d> {
         self.grain
             .sampled()
@@ -76,22 +69,23 @@ impl Ground {
             .minify_filter(MinifySamplerFilter::LinearMipmapNearest)
     }
 
-    pub(super) fn build(&mut self, gl: &Gl, scene: &Scene) -> Result<()> {
-        let arena = &scene.setting.arena;
-        let (heightmap, soil) = (arena.heightmap(), Soil::new(arena, &scene.map.terrain));
-        let samples =
-            (0..=heightmap.cells()).flat_map(|x| (0..=heightmap.cells()).map(move |z| (x, z)));
+    pub(super) fn build(&mut self, gl: &Gl, arena: &Arena) -> Result<()> {
+        self.mesh = None;
+        let Some(heightmap) = arena.terrain() else {
+            return Ok(());
+        };
+        let (soil, [across, along]) = (Soil::new(arena, heightmap), heightmap.cells());
+        let samples = (0..=across).flat_map(|x| (0..=along).map(move |z| (x, z)));
         let vertices: Vec<_> = samples
             .map(|(x, z)| vertex(heightmap, &soil, x, z))
             .collect();
         let (mut indices, mut chunks) = (Vec::new(), Vec::new());
-        for x in (0..heightmap.cells()).step_by(CHUNK) {
-            for z in (0..heightmap.cells()).step_by(CHUNK) {
+        for x in (0..across).step_by(CHUNK) {
+            for z in (0..along).step_by(CHUNK) {
                 chunks.push(chunk(heightmap, x, z, &mut indices));
             }
         }
         self.mesh = Some(Mesh {
-            arena: Arc::clone(arena),
             vertices: VertexBuffer::immutable(gl, &vertices)?,
             indices: IndexBuffer::immutable(gl, PrimitiveType::TrianglesList, &indices)?,
             chunks,
@@ -105,10 +99,11 @@ impl Ground {
         frustum: &Frustum,
         lighting: &Lighting,
     ) -> Result<()> {
-        let colours = &lighting.scene.map.terrain.colours;
+        let arena = &lighting.scene.setting.arena;
+        let colours = &arena.map().palette;
         let uniforms = lighting.and(uniform! {
             grain: self.grain(),
-            floor_radius: lighting.scene.setting.arena.radius(),
+            floor_radius: arena.ring().map_or(1e6, |ring| ring.radius),
             crest: colours.crest.to_array(),
             hollow: colours.hollow.to_array(),
             foxhole: colours.foxhole.to_array(),
@@ -135,10 +130,9 @@ impl Ground {
         program: &Program,
         uniforms: &impl Uniforms,
     ) -> Result<()> {
-        let mesh = self
-            .mesh
-            .as_ref()
-            .context("the ground has not been built")?;
+        let Some(mesh) = &self.mesh else {
+            return Ok(());
+        };
         let is_seen = |chunk: &Chunk| frustum.touches(chunk.centre, chunk.radius);
         // Neighbours in the list are neighbours in the buffer, so a run of them is one draw.
         for run in mesh.chunks.split(|chunk| !is_seen(chunk)) {
@@ -155,9 +149,9 @@ impl Ground {
 }
 
 fn vertex(heightmap: &Heightmap, soil: &Soil, x: usize, z: usize) -> Vertex {
-    let next = |index: usize| (index + 1).min(heightmap.cells());
-    let along_x = heightmap.sample(next(x), z) - heightmap.sample(x.saturating_sub(1), z);
-    let along_z = heightmap.sample(x, next(z)) - heightmap.sample(x, z.saturating_sub(1));
+    let [across, along] = heightmap.cells();
+    let along_x = heightmap.sample(across.min(x + 1), z) - heightmap.sample(x.saturating_sub(1), z);
+    let along_z = heightmap.sample(x, along.min(z + 1)) - heightmap.sample(x, z.saturating_sub(1));
     let position = heightmap.sample(x, z);
     Vertex {
         position: position.into(),
@@ -168,10 +162,10 @@ fn vertex(heightmap: &Heightmap, soil: &Soil, x: usize, z: usize) -> Vertex {
 
 /// Appends the triangles of the chunk whose first cell is at `x` and `z`.
 fn chunk(heightmap: &Heightmap, x: usize, z: usize, indices: &mut Vec<u32>) -> Chunk {
-    let (start, cells) = (indices.len(), heightmap.cells());
+    let (start, [across, along]) = (indices.len(), heightmap.cells());
     let (mut min, mut max) = (Vec3::MAX, Vec3::MIN);
     for (x, z) in
-        (x..cells.min(x + CHUNK)).flat_map(|x| (z..cells.min(z + CHUNK)).map(move |z| (x, z)))
+        (x..across.min(x + CHUNK)).flat_map(|x| (z..along.min(z + CHUNK)).map(move |z| (x, z)))
     {
         for (x, z) in [
             (x, z),
@@ -181,7 +175,7 @@ fn chunk(heightmap: &Heightmap, x: usize, z: usize, indices: &mut Vec<u32>) -> C
             (x + 1, z + 1),
             (x + 1, z),
         ] {
-            indices.push((x * (cells + 1) + z) as u32);
+            indices.push((x * (along + 1) + z) as u32);
             (min, max) = (
                 min.min(heightmap.sample(x, z)),
                 max.max(heightmap.sample(x, z)),

@@ -6,18 +6,20 @@ use std::sync::LazyLock;
 use glam::{Mat4, Vec3};
 use glium::uniforms::{UniformValue, Uniforms};
 
+use super::pass::both;
 use super::shadows::Shadows;
 use crate::scene::{Camera, Light, Scene};
 
 /// As in `lighting.glsl`.
 const MAX_LIGHTS: usize = 16;
 
-static LIGHT_NAMES: LazyLock<Vec<[String; 2]>> = LazyLock::new(|| {
+static LIGHT_NAMES: LazyLock<Vec<[String; 3]>> = LazyLock::new(|| {
     (0..MAX_LIGHTS)
         .map(|index| {
             [
                 format!("light_places[{index}]"),
                 format!("light_colours[{index}]"),
+                format!("light_cones[{index}]"),
             ]
         })
         .collect()
@@ -60,16 +62,17 @@ impl<'a> Lighting<'a> {
 
     /// These uniforms, and a pass's `own`.
     pub(super) fn and<U: Uniforms>(&self, own: U) -> impl Uniforms {
-        Both(self, own)
+        both(self, own)
     }
 }
 
 impl Uniforms for Lighting<'_> {
     fn visit_values<'a, F: FnMut(&str, UniformValue<'a>)>(&'a self, mut set: F) {
-        let (map, [right, up]) = (&self.scene.map, self.camera.axes());
+        let (map, [right, up]) = (self.scene.setting.arena.map(), self.camera.axes());
         let sun = map.sun.direction.normalize();
         // What the sunlit ground throws back up.
-        let bounce = map.terrain.colours.hollow
+        let bounce = self.scene.earth()
+            * 0.75
             * (map.sun.irradiance / PI * sun.y.max(0.0) + map.sky.radiance);
         let vectors: [(&str, Vec3); 10] = [
             ("eye", self.camera.eye),
@@ -99,22 +102,14 @@ impl Uniforms for Lighting<'_> {
             "light_count",
             UniformValue::SignedInt(self.lights.len() as i32),
         );
-        for (light, [place, colour]) in self.lights.iter().zip(LIGHT_NAMES.iter()) {
+        for (light, [place, colour, cone]) in self.lights.iter().zip(LIGHT_NAMES.iter()) {
             set(
                 place,
                 UniformValue::Vec4(light.position.extend(light.reach).into()),
             );
             set(colour, UniformValue::Vec3(light.colour.into()));
+            set(cone, UniformValue::Vec4(light.cone.into()));
         }
         self.shadows.visit_values(set);
-    }
-}
-
-struct Both<'a, A, B>(&'a A, B);
-
-impl<A: Uniforms, B: Uniforms> Uniforms for Both<'_, A, B> {
-    fn visit_values<'a, F: FnMut(&str, UniformValue<'a>)>(&'a self, mut set: F) {
-        self.0.visit_values(&mut set);
-        self.1.visit_values(set);
     }
 }

@@ -1,10 +1,10 @@
 //! Models on the graphics card, and how a tank's rig moves each of their parts.
 
-use anyhow::{Context, Result};
-use glam::{Affine3A, Quat, Vec3};
+use anyhow::Result;
+use glam::{Affine3A, Mat4, Quat, Vec3};
 use glium::index::PrimitiveType;
 use glium::{IndexBuffer, VertexBuffer, implement_vertex};
-use treadfall_shared::content::{Model, ModelVertex, Mods, Part};
+use treadfall_shared::content::{self, Material, Model, Mods, Object, Piece, Words};
 use treadfall_shared::text::plain;
 
 use super::Gl;
@@ -45,24 +45,25 @@ pub(super) struct ModelMesh {
 impl ModelMesh {
     /// The model at `path` in the mods. The match goes on without one that cannot be read.
     pub(super) fn load(gl: &Gl, mods: &Mods, path: &str) -> Result<Self> {
-        let file = mods
-            .file(path)
-            .with_context(|| format!("no mod here has the model {path}"));
-        let model = file.and_then(Model::read).unwrap_or_else(|error| {
+        let Model {
+            objects, materials, ..
+        } = mods.model(path).unwrap_or_else(|error| {
             tracing::warn!(
                 "{}; it is drawn as a box",
                 plain(&format!("{error:#}"), 300)
             );
             plain_box()
         });
-        let corners = model.parts.iter().flat_map(|part| &part.vertices);
-        let radius = corners
+        let vertices = objects
+            .iter()
+            .flat_map(|object| &object.pieces)
+            .flat_map(|piece| &piece.vertices);
+        let radius = vertices
             .map(|vertex| vertex.position.length())
             .fold(0.0, f32::max);
-        let parts = model
-            .parts
-            .iter()
-            .map(|part| PartMesh::new(gl, part))
+        let drawn = objects.iter().filter(|object| !object.pieces.is_empty());
+        let parts = drawn
+            .map(|object| PartMesh::new(gl, object, &materials))
             .collect::<Result<Vec<_>>>()?;
         let turret = parts
             .iter()
@@ -105,29 +106,42 @@ impl ModelMesh {
 }
 
 impl PartMesh {
-    fn new(gl: &Gl, part: &Part) -> Result<Self> {
-        let vertex = |vertex: &ModelVertex| Vertex {
-            position: vertex.position.into(),
-            normal: vertex.normal.into(),
-            albedo: vertex.colour.into(),
-            finish: [vertex.painted.into(), vertex.glows.into()],
-        };
+    fn new(gl: &Gl, object: &Object, materials: &[Material]) -> Result<Self> {
+        let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+        for piece in &object.pieces {
+            let material = &materials[piece.material];
+            let finish = [
+                Words::of(&material.name).contains("paint"),
+                material.emission != Vec3::ZERO,
+            ]
+            .map(f32::from);
+            indices.extend(
+                piece
+                    .triangles
+                    .as_flattened()
+                    .iter()
+                    .map(|index| index + vertices.len() as u32),
+            );
+            vertices.extend(piece.vertices.iter().map(|vertex| Vertex {
+                position: vertex.position.into(),
+                normal: vertex.normal.into(),
+                albedo: (material.colour.truncate() * Vec3::from_slice(&vertex.colour)).into(),
+                finish,
+            }));
+        }
         let joints = [
             ("turret", Joint::Turret),
             ("barrel", Joint::Barrel),
             ("wheel", Joint::Wheel),
         ];
+        let joint = joints
+            .into_iter()
+            .find(|(word, _)| Words::of(&object.name).starts_with(word));
         Ok(Self {
-            vertices: VertexBuffer::immutable(
-                gl,
-                &part.vertices.iter().map(vertex).collect::<Vec<_>>(),
-            )?,
-            indices: IndexBuffer::immutable(gl, PrimitiveType::TrianglesList, &part.indices)?,
-            joint: joints
-                .into_iter()
-                .find(|(word, _)| part.name.starts_with(word))
-                .map_or(Joint::Fixed, |(_, joint)| joint),
-            pivot: part.pivot,
+            vertices: VertexBuffer::immutable(gl, &vertices)?,
+            indices: IndexBuffer::immutable(gl, PrimitiveType::TrianglesList, &indices)?,
+            joint: joint.map_or(Joint::Fixed, |(_, joint)| joint),
+            pivot: object.transform.w_axis.truncate(),
         })
     }
 }
@@ -136,37 +150,38 @@ fn plain_box() -> Model {
     let face = |normal: Vec3| {
         let across = Vec3::new(normal.y, normal.z, normal.x);
         let along = normal.cross(across);
-        [
+        let corners = [
             across + along,
             along - across,
             -across - along,
             across - along,
-        ]
-        .map(|corner| {
-            let position = (normal + corner + Vec3::Y) * 0.75;
-            ModelVertex {
-                position,
-                normal,
-                colour: Vec3::ONE,
-                painted: true,
-                glows: false,
-            }
-        })
+        ];
+        let vertices =
+            corners.map(|corner| content::Vertex::at((normal + corner + Vec3::Y) * 0.75));
+        Piece {
+            material: 0,
+            vertices: vertices.into(),
+            triangles: vec![[0, 1, 2], [0, 2, 3]],
+        }
     };
-    let vertices = Vec3::AXES
+    let pieces = Vec3::AXES
         .into_iter()
         .flat_map(|axis| [axis, -axis])
-        .flat_map(face)
+        .map(face)
         .collect();
-    let indices = (0..6)
-        .flat_map(|face| [0, 1, 2, 0, 2, 3].map(|corner| face * 4 + corner))
-        .collect();
-    Model {
-        parts: vec![Part {
-            name: String::new(),
-            pivot: Vec3::ZERO,
-            vertices,
-            indices,
-        }],
-    }
+    let (name, parent, extras) = Default::default();
+    let mut model = Model::default();
+    model.objects.push(Object {
+        name,
+        parent,
+        transform: Mat4::IDENTITY,
+        is_empty: false,
+        pieces,
+        extras,
+    });
+    model.materials.push(Material {
+        name: "paint".into(),
+        ..Material::default()
+    });
+    model
 }

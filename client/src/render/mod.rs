@@ -12,7 +12,9 @@ mod meshes;
 mod offscreen;
 mod overlay;
 mod pass;
+mod pictures;
 mod puffs;
+mod scenery;
 mod shadows;
 mod sky;
 mod soil;
@@ -24,6 +26,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use glium::backend::Context;
 use glium::{Rect, Surface};
+use treadfall_shared::arena::Arena;
 use treadfall_shared::content::Mods;
 
 pub use offscreen::Offscreen;
@@ -36,6 +39,7 @@ use self::lighting::Lighting;
 use self::overlay::Overlay;
 use self::pass::Frustum;
 use self::puffs::Puffs;
+use self::scenery::Scenery;
 use self::shadows::Shadows;
 use self::sky::Sky;
 use self::targets::Targets;
@@ -56,7 +60,12 @@ pub enum Quality {
 }
 
 pub struct Renderer {
+    /// Whether to draw the collision mesh in place of the map's model.
+    pub shows_collision: bool,
     gl: Gl,
+    /// What the ground and the scenery were last built for.
+    built: Option<(Arc<Arena>, bool)>,
+    scenery: Scenery,
     targets: Option<Targets>,
     ground: Ground,
     figures: Figures,
@@ -72,7 +81,10 @@ impl Renderer {
     /// A renderer that takes its models from `mods`.
     pub fn new(gl: &Gl, mods: Mods, quality: Quality) -> Result<Self> {
         Ok(Self {
+            shows_collision: false,
             gl: Rc::clone(gl),
+            built: None,
+            scenery: Scenery::new(gl)?,
             targets: None,
             ground: Ground::new(gl)?,
             figures: Figures::new(gl, mods)?,
@@ -92,14 +104,7 @@ impl Renderer {
         scene: &Scene,
         views: &[(Camera, Rect)],
     ) -> Result<()> {
-        if !self
-            .ground
-            .arena()
-            .is_some_and(|arena| Arc::ptr_eq(arena, &scene.setting.arena))
-        {
-            self.ground.build(&self.gl, scene)?;
-            self.shadows.cast_ground(&self.gl, scene, &self.ground)?;
-        }
+        self.build_if_changed(scene)?;
         self.puffs.upload(&self.gl, scene)?;
         views
             .iter()
@@ -109,6 +114,27 @@ impl Renderer {
     /// Draws the HUD over whatever is on `screen`.
     pub fn draw_sheet(&mut self, screen: &mut impl Surface, sheet: Sheet) -> Result<()> {
         self.overlay.draw(&self.gl, screen, sheet)
+    }
+
+    fn build_if_changed(&mut self, scene: &Scene) -> Result<()> {
+        let arena = &scene.setting.arena;
+        let old = self
+            .built
+            .replace((Arc::clone(arena), self.shows_collision));
+        let old = old
+            .filter(|&(_, showed_collision)| showed_collision == self.shows_collision)
+            .map(|(old, _)| old);
+        if old.as_ref().is_some_and(|old| Arc::ptr_eq(old, arena)) {
+            return Ok(());
+        }
+        if self.shows_collision {
+            self.scenery.build_collision(&self.gl, arena.map())?;
+        } else if !old.is_some_and(|old| Arc::ptr_eq(old.map(), arena.map())) {
+            self.scenery.build(&self.gl, arena.map())?;
+        }
+        self.ground.build(&self.gl, arena)?;
+        self.shadows
+            .cast_ground(&self.gl, scene, &self.ground, &self.scenery)
     }
 
     fn draw_view(
@@ -132,12 +158,14 @@ impl Renderer {
         solids.clear_color_and_depth((0.0, 0.0, 0.0, 0.0), 1.0);
         self.figures
             .draw(&self.gl, &mut solids, scene, &frustum, &lighting)?;
+        self.scenery.draw_opaque(&mut solids, &lighting)?;
         self.ground.draw(&mut solids, &frustum, &lighting)?;
         self.puffs.draw_puffs(&mut solids, &lighting)?;
 
         let mut colour = targets.for_colour(&self.gl)?;
         self.sky.draw(&mut colour, &lighting, self.ground.grain())?;
         self.ink.draw(&mut colour, targets)?;
+        self.scenery.draw_see_through(&mut colour, &lighting)?;
         self.puffs.draw_glows(&mut colour, &lighting)?;
         self.finish.draw(screen, targets, place)
     }

@@ -5,7 +5,7 @@ use glam::{Mat4, Vec3, Vec4};
 use glium::draw_parameters::BackfaceCullingMode;
 use glium::index::{NoIndices, PrimitiveType};
 use glium::program::ProgramCreationInput;
-use glium::uniforms::Uniforms;
+use glium::uniforms::{UniformValue, Uniforms};
 use glium::vertex::{EmptyVertexAttributes, PerInstance};
 use glium::{Depth, DepthTest, DrawParameters, Program, Surface, Vertex, VertexBuffer};
 
@@ -88,4 +88,18 @@ pub(super) fn instances<T: Vertex>(buffer: &VertexBuffer<T>) -> Result<PerInstan
         .per_instance()
         .ok()
         .context("the graphics driver cannot draw instances")
+}
+
+/// The uniforms that several draws share, and those of one.
+pub(super) fn both(shared: &impl Uniforms, own: impl Uniforms) -> impl Uniforms {
+    Both(shared, own)
+}
+
+struct Both<'a, A, B>(&'a A, B);
+
+impl<A: Uniforms, B: Uniforms> Uniforms for Both<'_, A, B> {
+    fn visit_values<'a, F: FnMut(&str, UniformValue<'a>)>(&'a self, mut set: F) {
+        self.0.visit_values(&mut set);
+        self.1.visit_values(set);
+    }
 }

@@ -14,6 +14,7 @@ use glium::uniforms::{
 
 use super::figures::Figures;
 use super::ground::Ground;
+use super::scenery::Scenery;
 use super::{Gl, Quality};
 use crate::scene::{Camera, Scene};
 
@@ -53,7 +54,7 @@ impl ShadowMap {
         centre: Vec3,
         radius: f32,
     ) -> Result<(SimpleFrameBuffer<'_>, Mat4)> {
-        let sun = scene.map.sun.direction.normalize();
+        let sun = scene.setting.arena.map().sun.direction.normalize();
         let to_light = view::look_to_mat4(Vec3::ZERO, -sun, sun.any_orthonormal_vector());
         self.texel = 2.0 * radius / self.depth.width() as f32;
         let middle = (to_light.transform_point3(centre) / self.texel).round() * self.texel;
@@ -111,9 +112,21 @@ impl Shadows {
         })
     }
 
-    pub(super) fn cast_ground(&mut self, gl: &Gl, scene: &Scene, ground: &Ground) -> Result<()> {
-        let radius = scene.setting.arena.radius() + 45.0;
-        let (mut surface, world_to_clip) = self.ground.begin(gl, scene, Vec3::ZERO, radius)?;
+    pub(super) fn cast_ground(
+        &mut self,
+        gl: &Gl,
+        scene: &Scene,
+        ground: &Ground,
+        scenery: &Scenery,
+    ) -> Result<()> {
+        let (arena, bounds) = (&scene.setting.arena, scene.setting.arena.playable());
+        let radius = arena
+            .ring()
+            .map_or(0.56 * bounds.size().length() + 1.0, |ring| {
+                ring.radius + 55.0
+            });
+        let (mut surface, world_to_clip) = self.ground.begin(gl, scene, bounds.centre(), radius)?;
+        scenery.draw_depth(&mut surface, world_to_clip)?;
         ground.draw_depth(&mut surface, world_to_clip)
     }
 
@@ -124,10 +137,7 @@ impl Shadows {
         camera: &Camera,
         figures: &mut Figures,
     ) -> Result<()> {
-        let centre = scene
-            .setting
-            .arena
-            .ground(camera.eye + camera.forward * FIGURE_REACH * 0.6);
+        let centre = camera.eye + camera.forward * FIGURE_REACH * 0.6;
         let (mut surface, world_to_clip) = self.figures.begin(gl, scene, centre, FIGURE_REACH)?;
         figures.draw_depth(gl, &mut surface, scene, world_to_clip)
     }

@@ -4,23 +4,22 @@ use std::f64::consts::TAU;
 
 use glam::{Vec3, Vec3Swizzles};
 use noise::{NoiseFn, Perlin};
-use treadfall_shared::arena::Arena;
-use treadfall_shared::content::TerrainDef;
+use treadfall_shared::arena::{Arena, Heightmap};
 
 /// Pixels along a side of the grain.
 pub(super) const GRAIN_SIDE: u32 = 128;
 
 pub(super) struct Soil<'a> {
     arena: &'a Arena,
-    terrain: &'a TerrainDef,
+    heightmap: &'a Heightmap,
     noise: Perlin,
 }
 
 impl<'a> Soil<'a> {
-    pub(super) fn new(arena: &'a Arena, terrain: &'a TerrainDef) -> Self {
+    pub(super) fn new(arena: &'a Arena, heightmap: &'a Heightmap) -> Self {
         Self {
             arena,
-            terrain,
+            heightmap,
             noise: Perlin::new(1),
         }
     }
@@ -28,7 +27,7 @@ impl<'a> Soil<'a> {
     /// From 0 in a hollow to 1 on a crest, which the shader cuts into bands of colour.
     pub(super) fn paleness(&self, point: Vec3) -> f32 {
         let around = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
-            .map(|side| self.arena.ground(point + side * 9.0).y);
+            .map(|side| self.heightmap.height_at((point + side * 9.0).xz()));
         let prominence = point.y - around.iter().sum::<f32>() / 4.0;
         let patches = self.noise.get((point.xz() / 23.0).as_dvec2().to_array()) as f32;
         0.55 + 0.55 * prominence.clamp(-1.0, 1.0) + 0.28 * patches
@@ -36,12 +35,14 @@ impl<'a> Soil<'a> {
 
     /// From 1 in the middle of a foxhole to 0 at its lip and beyond.
     pub(super) fn digging(&self, point: Vec3) -> f32 {
-        let distances = self
-            .arena
-            .starts()
+        let Some((ring, def)) = self.arena.ring().zip(self.arena.map().terrain.as_ref()) else {
+            return 0.0;
+        };
+        let distances = ring
+            .foxholes
             .iter()
             .map(|start| start.position.xz().distance_squared(point.xz()));
-        (1.0 - distances.fold(f32::MAX, f32::min).sqrt() / self.terrain.foxhole_radius).max(0.0)
+        (1.0 - distances.fold(f32::MAX, f32::min).sqrt() / def.foxhole_radius).max(0.0)
     }
 }
 

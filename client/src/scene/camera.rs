@@ -8,7 +8,7 @@ use treadfall_shared::sim::ballistics;
 const BOOM: f32 = 11.0;
 const PIVOT_HEIGHT: f32 = 3.2;
 /// No ground comes nearer than this, which is more than the corners of the near plane reach.
-const CLEARANCE: f32 = 0.7;
+const CLEARANCE: f32 = 0.6;
 
 /// The way that a player looks, in radians: left of +Z, and up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,22 +42,27 @@ impl Camera {
 
     /// Behind and above `subject`, and always in the open air.
     pub fn chase(subject: Vec3, gaze: Gaze, arena: &Arena) -> Self {
-        let lifted = |point: Vec3| point.with_y(point.y.max(arena.ground(point).y + CLEARANCE));
-        let (pivot, forward) = (lifted(subject + Vec3::Y * PIVOT_HEIGHT), gaze.direction());
-        // Looking up slides the camera along gentle ground. Only a wall shortens the boom.
-        let wanted = pivot - forward * BOOM;
-        let wanted = wanted.with_y(lifted(wanted).y.min(wanted.y.max(pivot.y + BOOM / 3.0)));
-        let reach = arena
-            .sweep(pivot, wanted)
-            .map_or(f32::INFINITY, |hit| hit.distance - CLEARANCE);
-        let eye = pivot.move_towards(wanted, reach.max(0.0));
-        let around = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
-        let floor = around
-            .map(|side| lifted(eye + side * CLEARANCE).y)
-            .into_iter()
-            .fold(eye.y, f32::max);
+        let (pivot, forward) = (
+            arena.roll(
+                subject + Vec3::Y * 0.6,
+                subject + Vec3::Y * PIVOT_HEIGHT,
+                CLEARANCE,
+            ),
+            gaze.direction(),
+        );
+        // Under a roof the boom cannot rise, and looking up slides it along the ground. Only a wall
+        // shortens it.
+        let mut wanted = pivot - forward * BOOM;
+        let lowest = arena.ground(wanted.with_y(pivot.y)).y + CLEARANCE * 1.5;
+        wanted.y = wanted.y.max(lowest.min(pivot.y + BOOM / 3.0));
+        wanted.y = wanted.y.min(
+            arena
+                .roll(pivot, pivot.with_y(wanted.y.max(pivot.y) + 0.1), CLEARANCE)
+                .y
+                - 0.1,
+        );
         Self {
-            eye: eye.with_y(floor),
+            eye: arena.roll(pivot, wanted, CLEARANCE),
             forward,
         }
     }
@@ -94,25 +99,34 @@ mod tests {
     use std::f32::consts::TAU;
 
     use glam::FloatExt;
-    use treadfall_shared::arena::ArenaPlan;
-    use treadfall_shared::content::Map;
+    use treadfall_shared::content::{Definitions, Map, Mods};
 
     use super::*;
 
     #[test]
     fn no_corner_of_the_picture_is_ever_inside_the_ground() {
         let mut rng = fastrand::Rng::with_seed(1);
+        let desert = Map::load("desert", &Definitions::load(&Mods::base()).unwrap())
+            .unwrap()
+            .into();
         for seed in 0..5 {
-            let arena = Arena::generate(&ArenaPlan {
-                map: Map::load("desert").unwrap(),
-                seed,
-                tanks: 2,
-            });
+            let arena = Arena::build(&desert, seed, 2);
             for _ in 0..4000 {
                 // Most of these are at the foot of the cliff.
-                let out = (arena.radius() + 5.0) * (1.0 - rng.f32().powi(4));
+                let out = (arena.ring().unwrap().radius + 5.0) * (1.0 - rng.f32().powi(4));
                 let subject = arena.ground(ballistics::direction(rng.f32() * TAU, 0.0) * out)
                     + Vec3::Y * 0.75;
+                // A tank's middle is never nearer to the cliff than half its width.
+                if arena
+                    .touch(
+                        subject + Vec3::Y * 0.5,
+                        glam::Quat::IDENTITY,
+                        Vec3::new(0.9, 0.4, 0.9),
+                    )
+                    .is_some()
+                {
+                    continue;
+                }
                 let [lowest, highest] = Gaze::PITCH_RANGE;
                 let gaze = Gaze {
                     yaw: rng.f32() * TAU,

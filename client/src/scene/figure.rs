@@ -1,8 +1,10 @@
 //! A model, posed and coloured, ready to be drawn.
 
-use glam::{Affine3A, Vec3};
-use treadfall_shared::sim::PlayerId;
+use glam::{Affine3A, Quat, Vec3};
 use treadfall_shared::sim::vehicle::WHEELS;
+use treadfall_shared::sim::{PlayerId, Prop};
+
+use super::Moment;
 
 #[derive(Clone, Debug)]
 pub struct Figure {
@@ -36,6 +38,21 @@ pub struct WheelPose {
 }
 
 impl Figure {
+    pub(super) fn of_prop(prop: &Prop, moment: &Moment) -> Self {
+        let (def, motion) = (
+            moment.sight.setting.definitions.prop(prop.kind),
+            &prop.motion,
+        );
+        let rotation = Quat::from_scaled_axis(motion.spin * moment.offset) * motion.rotation();
+        let position = motion.position + motion.velocity * moment.offset;
+        let transform =
+            Affine3A::from_scale_rotation_translation(Vec3::splat(def.radius), rotation, position);
+        Self {
+            flash: if prop.is_guttered { -0.5 } else { 0.0 },
+            ..Self::new(&def.model, transform, Vec3::ONE)
+        }
+    }
+
     pub(super) fn new(model: &str, transform: Affine3A, paint: Vec3) -> Self {
         Self {
             model: model.to_owned(),

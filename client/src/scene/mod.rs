@@ -5,15 +5,16 @@ mod camera;
 mod crates;
 mod effects;
 mod figure;
+mod lamps;
 mod missiles;
 mod particles;
 mod tanks;
 mod view;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::Vec3;
-use treadfall_shared::content::Map;
 use treadfall_shared::protocol::PlayerInfo;
 use treadfall_shared::sim::{PlayerId, Setting, Sight, TICK_SECONDS, Tick};
 
@@ -32,13 +33,13 @@ use crate::session::{Happening, World};
 
 pub struct Scene {
     pub setting: Setting,
-    pub map: Map,
     pub players: BTreeMap<PlayerId, PlayerInfo>,
     /// Seconds since the scene began.
     pub time: f32,
     /// One for each seat.
     pub views: Vec<View>,
     pub figures: Vec<Figure>,
+    lamps: Vec<Light>,
     tick: Tick,
     tanks: Tanks,
     missiles: Missiles,
@@ -60,7 +61,8 @@ struct Moment<'a> {
 impl Scene {
     pub fn new(world: &World) -> Self {
         let (players, time, figures, tick, tanks, missiles, crates, effects) = Default::default();
-        let (setting, map) = (world.sight().setting.clone(), world.map().clone());
+        let setting = world.sight().setting.clone();
+        let lamps = lamps::of(setting.arena.map());
         let views = world
             .seats()
             .iter()
@@ -68,7 +70,7 @@ impl Scene {
             .collect();
         Self {
             setting,
-            map,
+            lamps,
             players,
             time,
             views,
@@ -85,8 +87,11 @@ impl Scene {
     pub fn update(&mut self, world: &World, fraction: f32, happenings: &[Happening], elapsed: f32) {
         let sight = world.sight();
         self.time += elapsed;
+        if !Arc::ptr_eq(&self.setting.arena, &sight.setting.arena) {
+            self.lamps = lamps::of(sight.setting.arena.map());
+        }
         (self.setting, self.tick) = (sight.setting.clone(), sight.tick);
-        self.map.clone_from(world.map());
+
         self.players.clone_from(world.players());
         self.views
             .resize_with(world.seats().len(), || View::new(PlayerId::default()));
@@ -105,7 +110,7 @@ impl Scene {
             self.react(happening, &moment);
         }
         self.figures.clear();
-        let dust = self.map.terrain.colours.crest;
+        let dust = self.earth();
         self.tanks
             .update(&moment, dust, &mut self.figures, &mut self.effects);
         self.missiles.update(
@@ -116,6 +121,12 @@ impl Scene {
         );
         self.crates
             .update(&moment, dust, &mut self.figures, &mut self.effects);
+        self.figures.extend(
+            world
+                .props()
+                .iter()
+                .map(|prop| Figure::of_prop(prop, &moment)),
+        );
     }
 
     /// Points each seat's camera along its gaze or, with none, along its barrel.
@@ -160,7 +171,17 @@ impl Scene {
     }
 
     pub fn lights(&self) -> impl Iterator<Item = Light> {
-        self.effects.lights()
+        self.effects.lights().chain(self.lamps.iter().copied())
+    }
+
+    /// The colour of dust, and of the light that the ground throws back.
+    pub fn earth(&self) -> Vec3 {
+        let arena = &self.setting.arena;
+        if arena.terrain().is_some() {
+            arena.map().palette.crest
+        } else {
+            Vec3::new(0.5, 0.46, 0.4)
+        }
     }
 
     fn react(&mut self, happening: &Happening, moment: &Moment) {
@@ -178,8 +199,7 @@ impl Scene {
     }
 
     fn blast(&mut self, position: Vec3, size: f32) {
-        self.effects
-            .explosion(position, size, self.map.terrain.colours.hollow);
+        self.effects.explosion(position, size, self.earth() * 0.75);
         self.views
             .iter_mut()
             .for_each(|view| view.shake(position, size));

@@ -62,7 +62,11 @@ impl Particles {
             particle.position += particle.velocity * elapsed;
             particle.age += elapsed;
             let has_landed = particle.lift < 0.0
-                && particle.position.y < arena.ground(particle.position).y - 0.3;
+                && !arena.sees(
+                    particle.position - particle.velocity * elapsed,
+                    particle.position,
+                )
+                && particle.velocity.y < 0.0;
             particle.age < particle.life && !has_landed
         });
     }

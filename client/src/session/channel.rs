@@ -5,7 +5,9 @@ use std::ops::Range;
 use std::time::Duration;
 
 use treadfall_shared::link::Packet;
-use treadfall_shared::protocol::{Acks, Hello, INPUT_WINDOW, InputPacket, MAX_SEATS, Snapshot};
+use treadfall_shared::protocol::{
+    Acks, Hello, INPUT_WINDOW, InputPacket, MAX_SEATS, Request, Snapshot,
+};
 use treadfall_shared::sim::{Input, TICK, Tick};
 
 use super::clock::Clock;
@@ -116,6 +118,10 @@ impl Channel {
         self.traffic.count_inputs(now, bytes.len(), self.unsent);
         self.outgoing.push(Packet::Datagram(bytes));
         (self.unsent, self.last_sent) = (0, Some(now));
+    }
+
+    pub fn request(&mut self, request: &Request) {
+        self.outgoing.push(Packet::Control(request.encode()));
     }
 
     pub fn outgoing(&mut self) -> impl Iterator<Item = Packet> {

@@ -68,7 +68,10 @@ impl Happenings {
             match *event {
                 Event::Launched(missile) => self.launch(missile, tick),
                 // Replays disagree about where a missile ends, so only the first guess is shown.
-                Event::Exploded(blast) if self.shown(blast.missile.id, tick).blast.is_none() => {
+                Event::Exploded(blast)
+                    if !blast.is_collected
+                        && self.shown(blast.missile.id, tick).blast.is_none() =>
+                {
                     self.blast(blast.missile.id, blast.position, tick);
                 }
                 _ => {}
@@ -85,7 +88,7 @@ impl Happenings {
     /// Takes in the server's word on a missile, and says whether this is the first time.
     pub(super) fn ending(&mut self, ending: Ending, tick: Tick) -> bool {
         let is_new = !std::mem::replace(&mut self.shown(ending.id, tick).ending, true);
-        if is_new {
+        if is_new && !ending.is_silent {
             self.blast(ending.id, ending.position, tick);
             if ending.struck_tank {
                 self.push(Happening::Hit(ending.id.tank));

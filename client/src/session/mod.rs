@@ -4,7 +4,9 @@
 mod accuracy;
 mod channel;
 mod clock;
+mod download;
 mod happenings;
+mod loader;
 mod prediction;
 mod reckoning;
 mod replica;
@@ -12,24 +14,34 @@ mod report;
 mod traffic;
 mod world;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use treadfall_shared::content::Map;
 use treadfall_shared::link::Packet;
-use treadfall_shared::protocol::{Hello, Notice};
+use treadfall_shared::protocol::{Hello, Notice, Request};
 use treadfall_shared::sim::{Controls, Sight, Tank, Tick};
 
 pub use accuracy::Accuracy;
 pub use channel::{Channel, Inputs};
+pub use download::{Progress, Shelf};
 pub use happenings::Happening;
+pub use loader::{Job, Loaded};
 pub use report::{Errors, Report};
 pub use traffic::Traffic;
 pub use world::World;
 
 use self::happenings::Happenings;
+use self::loader::Loader;
+
+const BAD_MAP: &str = "the server's map cannot be played";
 
 /// Whoever drives a client's tanks. It is asked once a tick for each seat that has one.
 pub trait Pilot {
+    /// A chance for slow work, before the first tick.
+    fn prepare(&mut self, _: &Sight) {}
+
     fn controls(&mut self, seat: usize, tank: &Tank, sight: &Sight) -> Controls;
 }
 
@@ -41,6 +53,7 @@ impl<F: FnMut(usize, &Tank, &Sight) -> Controls> Pilot for F {
 
 pub struct Session {
     channel: Channel,
+    loader: Loader,
     /// `None` until the server's welcome.
     world: Option<World>,
     /// False from when a connection opens until its welcome.
@@ -53,10 +66,11 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(hello: Hello) -> Self {
+    pub fn new(hello: Hello, shelf: Box<dyn Shelf>) -> Self {
         let (world, is_welcome, happenings, accuracy, oldest_update, shots) = Default::default();
         Self {
             channel: Channel::new(hello),
+            loader: Loader::new(shelf),
             world,
             is_welcome,
             happenings,
@@ -69,6 +83,7 @@ impl Session {
     /// Says hello on a new connection: the first, or one that replaces a broken one.
     pub fn open(&mut self) {
         self.is_welcome = false;
+        self.loader.interrupt();
         self.channel.open();
     }
 
@@ -89,6 +104,7 @@ impl Session {
         let Some(world) = self.world.as_mut().filter(|_| self.is_welcome) else {
             return;
         };
+        pilot.prepare(&world.sight());
         for tick in self.channel.due(now).map(Tick) {
             world.catch_up(tick, &self.channel, &mut self.happenings);
             let (sight, mut inputs) = (world.sight(), self.channel.latest());
@@ -103,6 +119,43 @@ impl Session {
             self.accuracy.note(&world.sight(), world.seats());
         }
         self.channel.flush(now);
+    }
+
+    /// Offers a map that is already loaded, in case the server's next arena is on it.
+    pub fn lend(&mut self, map: &Arc<Map>) {
+        self.loader.known = Some(Arc::clone(map));
+    }
+
+    /// Loading that is ready to be done, on any thread. Its outcome goes to [`Session::finish_job`].
+    pub fn take_job(&mut self) -> Option<Job> {
+        self.loader.take_job()
+    }
+
+    pub fn finish_job(&mut self, loaded: Loaded) -> Result<()> {
+        let Some(setting) = self.loader.finish(loaded).context(BAD_MAP)? else {
+            return Ok(());
+        };
+        match self.world.as_mut().filter(|_| self.is_welcome) {
+            Some(world) => world.move_to(setting),
+            None => self.channel.request(&Request::Ready),
+        }
+        Ok(())
+    }
+
+    /// Does any loading here and now.
+    pub fn load(&mut self) -> Result<()> {
+        self.take_job()
+            .map_or(Ok(()), |job| self.finish_job(job.run()))
+    }
+
+    /// How far the map's download has got, while there is one.
+    pub fn download(&self) -> Option<Progress> {
+        self.loader.download.progress()
+    }
+
+    /// Whether the server has answered at all.
+    pub fn is_greeted(&self) -> bool {
+        self.loader.has_begun
     }
 
     /// The packets to send, in order.
@@ -128,18 +181,35 @@ impl Session {
     }
 
     fn take_notice(&mut self, notice: Notice) -> Result<()> {
-        if let Notice::Welcome(welcome) = notice {
-            self.world = Some(
-                World::new(*welcome).context("the server sent a match that cannot be played")?,
-            );
-            self.is_welcome = true;
-            return Ok(());
+        match notice {
+            Notice::Arena(plan) => self.loader.start(*plan).context(BAD_MAP)?,
+            Notice::Chunk {
+                file,
+                offset,
+                bytes,
+            } => self
+                .loader
+                .download
+                .receive(file, offset, &bytes)
+                .context(BAD_MAP)?,
+            Notice::Welcome(welcome) => {
+                let setting = self
+                    .loader
+                    .setting
+                    .clone()
+                    .context("the server gave out seats before its map")?;
+                (self.world, self.is_welcome) = (Some(World::new(welcome, setting)?), true);
+            }
+            news => self
+                .world
+                .as_mut()
+                .context("the server spoke before its welcome")?
+                .take_news(news, &mut self.happenings),
         }
-        let world = self
-            .world
-            .as_mut()
-            .context("the server spoke before its welcome")?;
-        world.take_notice(notice, &mut self.happenings)
+        while let Some(request) = self.loader.download.next_request() {
+            self.channel.request(&request);
+        }
+        Ok(())
     }
 
     fn take_snapshot(&mut self, now: Duration, bytes: &[u8]) {

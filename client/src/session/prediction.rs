@@ -6,7 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use treadfall_shared::protocol::INPUT_WINDOW;
-use treadfall_shared::sim::{Crate, Event, Missile, PlayerId, Setting, Sight, Sim, Tank, Tick};
+use treadfall_shared::sim::{
+    Crate, Event, Missile, PlayerId, Prop, Setting, Sight, Sim, Tank, Tick,
+};
 
 use super::channel::{Channel, Inputs};
 use super::reckoning::reckon;
@@ -19,9 +21,9 @@ const NEIGHBOURHOOD: f32 = 70.0;
 pub(super) struct Prediction {
     seats: Vec<PlayerId>,
     sim: Sim,
-    /// The simulated tanks at each tick since the last snapshot. One that the next snapshot leaves
+    /// The simulated tanks and props at each tick since the last snapshot. One that the next snapshot leaves
     /// out carries on from here.
-    past: BTreeMap<Tick, Vec<Tank>>,
+    past: BTreeMap<Tick, (Vec<Tank>, Vec<Prop>)>,
     /// The tanks that are not simulated, each as last reported.
     distant: Vec<(Tank, Tick)>,
     /// Every tank at the present, in the order of their ids.
@@ -55,6 +57,10 @@ impl Prediction {
         self.sim.missiles()
     }
 
+    pub(super) fn props(&self) -> Vec<Prop> {
+        self.sim.props()
+    }
+
     /// Goes back to the newest snapshot, and replays the channel's inputs up to `present`.
     pub(super) fn reconcile(
         &mut self,
@@ -81,7 +87,7 @@ impl Prediction {
     fn restore(&mut self, replica: &Replica, tick: Tick) {
         let known: Vec<_> = replica.tanks().collect();
         let chosen = self.choose(&known);
-        let guesses = self.past.remove(&tick).unwrap_or_default();
+        let (guesses, guessed_props) = self.past.remove(&tick).unwrap_or_default();
         self.past.clear();
         self.distant.clear();
         self.sim.set_tick(tick);
@@ -107,7 +113,15 @@ impl Prediction {
                 ));
             }
         }
-        self.past.insert(tick, self.sim.tanks());
+        self.sim.retain_props(|id| replica.props.contains_key(&id));
+        for &(prop, reported) in replica.props.values() {
+            let is_guessable = reported < tick && prop.motion.velocity != glam::Vec3::ZERO;
+            let guess = guessed_props
+                .iter()
+                .find(|guess| is_guessable && guess.id == prop.id);
+            self.sim.put_prop(*guess.unwrap_or(&prop));
+        }
+        self.remember();
     }
 
     /// Which of the `known` tanks to simulate. A watcher with no tank simulates a match that is small.
@@ -139,14 +153,19 @@ impl Prediction {
         let tanks = self
             .past
             .get(&self.sim.tick())
-            .map_or(&[][..], Vec::as_slice);
+            .map_or(&[][..], |(tanks, _)| tanks);
         for (&player, &input) in self.seats.iter().zip(inputs.into_iter().flatten()) {
             if let Some(tank) = tanks.iter().find(|tank| tank.status.player == player) {
                 self.sim.set_input(tank.id, input);
             }
         }
         self.sim.step(events);
-        self.past.insert(self.sim.tick(), self.sim.tanks());
+        self.remember();
+    }
+
+    fn remember(&mut self) {
+        self.past
+            .insert(self.sim.tick(), (self.sim.tanks(), self.sim.props()));
         if self.past.len() > INPUT_WINDOW as usize {
             self.past.pop_first();
         }

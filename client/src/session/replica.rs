@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use treadfall_shared::content::Definitions;
 use treadfall_shared::protocol::{MAX_PLAYERS, Record, Snapshot, Update};
-use treadfall_shared::sim::{Crate, CrateId, Missile, MissileId, Status, Tank, TankId, Tick};
+use treadfall_shared::sim::{
+    Crate, CrateId, MAX_PROPS, Missile, MissileId, Prop, PropId, Status, Tank, TankId, Tick,
+};
 
 /// Several times what a full match has. Past these, a server's records are ignored.
 const MAX_TANKS: usize = 4 * MAX_PLAYERS;
@@ -25,6 +27,8 @@ pub(super) struct Replica {
     tanks: BTreeMap<TankId, Known>,
     pub(super) missiles: BTreeMap<MissileId, Missile>,
     pub(super) crates: BTreeMap<CrateId, Crate>,
+    /// Each as it was at the tick beside it.
+    pub(super) props: BTreeMap<PropId, (Prop, Tick)>,
 }
 
 impl Replica {
@@ -71,7 +75,11 @@ impl Replica {
             Record::Ending(ending) => _ = self.missiles.remove(&ending.id),
             Record::Crate(supply) if has_room => _ = self.crates.insert(supply.id, supply),
             Record::CrateGone(id) => _ = self.crates.remove(&id),
-            Record::Launch(_) | Record::Crate(_) => {}
+            Record::Prop(prop) if self.props.len() < 2 * MAX_PROPS => {
+                _ = self.props.insert(prop.id, (prop, tick))
+            }
+            Record::PropGone(id) => _ = self.props.remove(&id),
+            Record::Launch(_) | Record::Crate(_) | Record::Prop(_) => {}
         }
     }
 

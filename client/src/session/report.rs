@@ -16,6 +16,7 @@ pub struct Report {
     pub oldest_update_s: f64,
     pub distance_m: f64,
     pub shots: u32,
+    pub downloaded_bytes: u64,
 }
 
 #[derive(Debug, Serialize)]
@@ -50,6 +51,7 @@ impl Session {
             oldest_update_s: f64::from(self.oldest_update) / f64::from(TICK_RATE),
             distance_m: self.accuracy.distance,
             shots: self.shots,
+            downloaded_bytes: self.loader.download.received,
         }
     }
 }

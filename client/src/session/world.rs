@@ -1,16 +1,13 @@
 //! All that a client knows of its match: who is in it, what the server said, and the present.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use treadfall_shared::arena::{Arena, ArenaPlan};
-use treadfall_shared::content::{Definitions, Map};
 use treadfall_shared::protocol::{
     Banner, MAX_BANNER_CHARS, MAX_NAME_CHARS, MAX_SEATS, Notice, PlayerInfo, Record, Snapshot,
     Welcome,
 };
-use treadfall_shared::sim::{Missile, PlayerId, Setting, Sight, Tick};
+use treadfall_shared::sim::{Missile, PlayerId, Prop, Setting, Sight, Tick};
 use treadfall_shared::text::plain;
 
 use super::channel::{Channel, Inputs};
@@ -21,7 +18,6 @@ use super::replica::Replica;
 pub struct World {
     seats: Vec<PlayerId>,
     players: BTreeMap<PlayerId, PlayerInfo>,
-    map: Map,
     replica: Replica,
     prediction: Prediction,
     /// Whether the replica has changed since the prediction was made from it.
@@ -29,27 +25,20 @@ pub struct World {
 }
 
 impl World {
-    pub(super) fn new(welcome: Welcome) -> Result<Self> {
-        let Welcome {
-            seats,
-            definitions,
-            arena,
-            players,
-        } = welcome;
+    pub(super) fn new(Welcome { seats, players }: Welcome, setting: Setting) -> Result<Self> {
         ensure!(
             (1..=MAX_SEATS).contains(&seats.len()),
-            "it has {} seats",
+            "the server gave out {} seats",
             seats.len()
         );
-        definitions.check()?;
         Ok(Self {
-            prediction: Prediction::new(build(&arena, Arc::new(definitions))?, &seats),
+            prediction: Prediction::new(setting, &seats),
             seats,
             players: players
                 .into_iter()
                 .map(|player| (player.id, tidy(player)))
                 .collect(),
-            map: arena.map,
+
             replica: Replica::default(),
             is_stale: true,
         })
@@ -64,10 +53,6 @@ impl World {
         &self.players
     }
 
-    pub fn map(&self) -> &Map {
-        &self.map
-    }
-
     /// The predicted present.
     pub fn sight(&self) -> Sight<'_> {
         self.prediction.sight()
@@ -77,22 +62,21 @@ impl World {
         self.prediction.missiles()
     }
 
+    pub fn props(&self) -> Vec<Prop> {
+        self.prediction.props()
+    }
+
     pub(super) fn oldest_update(&self) -> u32 {
         self.replica.oldest_update()
     }
 
-    pub(super) fn take_notice(
-        &mut self,
-        notice: Notice,
-        happenings: &mut Happenings,
-    ) -> Result<()> {
+    pub(super) fn move_to(&mut self, setting: Setting) {
+        (self.prediction, self.is_stale) = (Prediction::new(setting, &self.seats), true);
+    }
+
+    pub(super) fn take_news(&mut self, notice: Notice, happenings: &mut Happenings) {
         match notice {
-            Notice::Welcome(_) => {}
-            Notice::Arena(plan) => {
-                let definitions = Arc::clone(&self.sight().setting.definitions);
-                self.prediction = Prediction::new(build(&plan, definitions)?, &self.seats);
-                (self.map, self.is_stale) = (plan.map, true);
-            }
+            Notice::Arena(_) | Notice::Chunk { .. } | Notice::Welcome(_) => {}
             Notice::Player(player) => _ = self.players.insert(player.id, tidy(player)),
             Notice::Left(player) => _ = self.players.remove(&player),
             Notice::Kill { victim, killer } => happenings.push(Happening::Kill { victim, killer }),
@@ -115,7 +99,6 @@ impl World {
                 ));
             }
         }
-        Ok(())
     }
 
     /// Applies a snapshot, and returns how many of this client's own shots it saw to their end.
@@ -194,14 +177,6 @@ impl World {
         self.prediction.step(inputs, &mut events);
         happenings.predicted(&events, self.sight().tick);
     }
-}
-
-fn build(plan: &ArenaPlan, definitions: Arc<Definitions>) -> Result<Setting> {
-    plan.check()?;
-    Ok(Setting {
-        arena: Arc::new(Arena::generate(plan)),
-        definitions,
-    })
 }
 
 fn tidy(player: PlayerInfo) -> PlayerInfo {

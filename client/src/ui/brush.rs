@@ -58,6 +58,21 @@ impl Brush {
         place
     }
 
+    /// Writes centred lines downwards from `top`, broken between words.
+    pub(super) fn write_lines(&self, mut top: Pos2, words: &str, size: f32, colour: Color32) {
+        let wrapped = self.painter.layout(
+            words.into(),
+            FontId::proportional(size),
+            colour,
+            0.85 * self.area.width(),
+        );
+        for row in &wrapped.rows {
+            top.y = self
+                .write(top, Align2::CENTER_TOP, row.text().trim(), size, colour)
+                .bottom();
+        }
+    }
+
     /// A rounded block with an outline.
     pub(super) fn block(&self, place: Rect, rounding: f32, fill: Color32) {
         self.painter.rect(

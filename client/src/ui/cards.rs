@@ -50,6 +50,13 @@ pub(super) fn draw_notes(brush: &Brush, notes: &Notes) {
             22.0,
             CREAM,
         );
+        if let Some(share) = notes.progress {
+            brush.bar(
+                Rect::from_center_size(middle + vec2(0.0, 60.0), vec2(420.0, 12.0)),
+                share,
+                GOLD,
+            );
+        }
     }
     if !notes.figures.is_empty() {
         let lines: Vec<_> = notes

@@ -25,6 +25,20 @@ pub(super) fn draw(brush: &Brush, scene: &Scene, tank: &Tank, since_hurt: f32) {
         );
     }
 
+    if let Some(due) = status.rescue_at {
+        let (place, seconds) = (
+            brush.area.lerp_inside(vec2(0.5, 0.36)),
+            due.seconds_after(scene.sight().tick).ceil().max(1.0),
+        );
+        brush.write(
+            place,
+            Align2::CENTER_BOTTOM,
+            &format!("Back to safe ground in {seconds}"),
+            40.0,
+            ALARM,
+        );
+    }
+
     let share = f32::from(status.health) / f32::from(definitions.tank(status.kind).health);
     let bar = Rect::from_min_size(
         brush.area.left_bottom() + vec2(MARGIN, -MARGIN - 26.0),

@@ -35,6 +35,8 @@ pub struct Notes {
     pub has_crosshair: bool,
     /// A title and a line of detail, across the whole window.
     pub card: Option<(String, String)>,
+    /// How much of a download is done, from 0 to 1, for a bar on the card.
+    pub progress: Option<f32>,
     /// The lines of the network overlay.
     pub figures: Vec<(&'static str, String)>,
 }

@@ -65,13 +65,7 @@ impl News {
         let banner = timed.as_ref().map_or(lasting, |(banner, _)| banner);
         let place = brush.area.lerp_inside(vec2(0.5, 0.27));
         brush.write(place, Align2::CENTER_BOTTOM, &banner.title, 54.0, GOLD);
-        brush.write(
-            place + vec2(0.0, 4.0),
-            Align2::CENTER_TOP,
-            &banner.detail,
-            22.0,
-            CREAM,
-        );
+        brush.write_lines(place + vec2(0.0, 4.0), &banner.detail, 22.0, CREAM);
 
         // With two players the banners tell it all.
         for (row, &(_, killer, victim)) in self

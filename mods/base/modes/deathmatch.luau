@@ -62,7 +62,7 @@ end
 
 function mode.join(player: number)
 	game.spawn_tank(player, { shield = SHIELD })
-	if count_players() > CROWDED * room + 2 then
+	if game.can_grow() and count_players() > CROWDED * room + 2 then
 		game.cancel(regrowth)
 		regrowth = game.after(SETTLING, function()
 			enter_new_arena()

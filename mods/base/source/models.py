@@ -186,6 +186,15 @@ def parachute() -> None:
     canopy.finish()
 
 
+def ball() -> None:
+    part = Part("ball")
+    rings = [(math.sin(math.pi * n / 16), -math.cos(math.pi * n / 16)) for n in range(17)]
+    rings = [(max(radius, 0.02), along) for radius, along in rings]
+    for colour, first, last in (("red", 0, 4), ("cream", 4, 7), ("dark", 7, 9), ("cream", 9, 12), ("red", 12, 16)):
+        part.lathe(colour, (0, 0, 0), "z", rings[first : last + 1], 32)
+    part.finish()
+
+
 def main() -> None:
     clear()
     for name, build in {
@@ -194,6 +203,7 @@ def main() -> None:
         "crate-health": health_crate,
         "crate-ammo": ammo_crate,
         "parachute": parachute,
+        "ball": ball,
     }.items():
         build()
         export(SOURCE.parent / "models" / f"{name}.glb")

@@ -1,20 +1,30 @@
-//! Works a bot's throttle and steering: towards a place, around what is in the way, out of a jam.
+//! Works a bot's throttle and steering: along a leg, around other tanks, and out of a jam.
 
-use glam::{Quat, Vec3};
+use fastrand::Rng;
+use glam::Vec3;
 use treadfall_shared::sim::{Sight, Tank, TankId, Tick, ticks, wrap};
+
+use super::route::Leg;
 
 /// Nearer than this, in metres, it has arrived.
 const ARRIVED: f32 = 1.5;
 /// It steers clear of a tank that is nearer than this.
 const ELBOW_ROOM: f32 = 9.0;
-/// After pushing for this long without moving, it backs out for as long.
-const JAM: u32 = ticks(1.2);
+/// It is jammed after trying for this long, without moving this many metres or turning this far.
+const JAM: u32 = ticks(1.0);
+const PROGRESS: f32 = 1.2;
+const TURNING: f32 = 0.8;
 
 #[derive(Default)]
 pub(super) struct Driver {
     neighbour: Option<TankId>,
+    /// Where it was and how it faced when it last got anywhere, and the ticks since.
+    mark: (Vec3, f32),
     stalled: u32,
-    backing_until: Tick,
+    /// Where it last jammed, and how many times running.
+    jam: (Vec3, u32),
+    /// The throttle and steering that should free it, and until when.
+    manoeuvre: ((f32, f32), Tick),
 }
 
 impl Driver {
@@ -28,57 +38,100 @@ impl Driver {
         self.neighbour = nearest.map(|tank| tank.id);
     }
 
-    /// The throttle and the steering that lead to `destination`.
-    pub(super) fn head_for(
+    /// The throttle and the steering.
+    pub(super) fn drive(
         &mut self,
-        destination: Option<Vec3>,
+        leg: Option<Leg>,
         me: &Tank,
         sight: &Sight,
+        rng: &mut Rng,
     ) -> (f32, f32) {
-        let offset = destination.map_or(Vec3::ZERO, |spot| (spot - me.motion.position).with_y(0.0));
-        let (wanted, distance) = offset.normalize_and_length();
-        if distance < ARRIVED || me.is_held(sight.tick) {
-            return (0.0, 0.0);
+        if sight.tick < self.manoeuvre.1 {
+            return self.manoeuvre.0;
         }
-        let course = self.clear_course(wanted, distance, me, sight);
+        let offset = leg.map_or(Vec3::ZERO, |leg| (leg.to - me.motion.position).with_y(0.0));
+        let (wanted, distance) = offset.normalize_and_length();
+        let Some(leg) = leg.filter(|_| distance > ARRIVED && !me.is_held(sight.tick)) else {
+            self.stalled = 0;
+            return (0.0, 0.0);
+        };
+        let course = if leg.is_cramped {
+            wanted
+        } else {
+            wanted + self.dodge(wanted, me, sight)
+        };
         let error = wrap(course.x.atan2(course.z) - me.motion.heading());
-        let steer = (-2.0 * error).clamp(-1.0, 1.0);
-        if self.is_backing_out(me, sight.tick) {
-            return (-1.0, 1.0_f32.copysign(steer));
+        let steer = (-2.5 * error).clamp(-1.0, 1.0);
+        if self.is_jammed(me) {
+            self.plan_manoeuvre(steer, me, sight, rng);
         }
         // Slowing for a sharp turn tightens it, and slowing near the end avoids orbiting the spot.
-        let throttle =
-            (1.25 - 0.75 * error.abs()).clamp(0.0, 1.0) * (0.2 + distance / 14.0).min(1.0);
-        (throttle, steer)
+        let for_turn = if leg.is_cramped {
+            1.1 - 1.5 * error.abs()
+        } else {
+            1.25 - 0.8 * error.abs()
+        };
+        let for_end = (0.2 + distance / 14.0).min(1.0);
+        let top_speed = sight
+            .setting
+            .definitions
+            .tank(me.status.kind)
+            .drive
+            .top_speed;
+        (
+            (for_turn.clamp(0.0, 1.0) * for_end).min(leg.speed / top_speed),
+            steer,
+        )
     }
 
-    /// The direction nearest to `wanted` that misses the cliff and the neighbour.
-    fn clear_course(&self, wanted: Vec3, distance: f32, me: &Tank, sight: &Sight) -> Vec3 {
-        let position = me.motion.position;
-        let dodge = self
-            .neighbour
-            .and_then(|id| sight.tank(id))
-            .map_or(Vec3::ZERO, |neighbour| {
-                let (away, gap) = (position - neighbour.motion.position)
-                    .with_y(0.0)
-                    .normalize_and_length();
-                away * 2.0 * (1.0 - gap / ELBOW_ROOM).max(0.0)
-            });
-        let wanted = (wanted + dodge).normalize_or(wanted);
-        let reach = distance.min(6.0 + me.motion.velocity.length());
-        let swerves = [0.0, 0.5, -0.5, 1.0, -1.0, 1.6, -1.6, 2.3, -2.3].into_iter();
-        let mut courses = swerves.map(|angle| Quat::from_rotation_y(angle) * wanted);
-        courses
-            .find(|&course| sight.setting.arena.is_floor(position + course * reach))
-            .unwrap_or(-position)
+    /// A push to one side, around a neighbour that is in the way.
+    fn dodge(&self, wanted: Vec3, me: &Tank, sight: &Sight) -> Vec3 {
+        let Some(neighbour) = self.neighbour.and_then(|id| sight.tank(id)) else {
+            return Vec3::ZERO;
+        };
+        let (towards, gap) =
+            (neighbour.motion.position - me.motion.position).normalize_and_length();
+        let side = wanted.cross(Vec3::Y);
+        -side
+            * side.dot(towards).signum()
+            * 3.0
+            * wanted.dot(towards).max(0.0)
+            * (1.0 - gap / ELBOW_ROOM).max(0.0)
     }
 
-    fn is_backing_out(&mut self, me: &Tank, tick: Tick) -> bool {
-        let is_stalled = me.input.throttle() > 0.25 && me.motion.velocity.length() < 1.0;
-        self.stalled = if is_stalled { self.stalled + 1 } else { 0 };
-        if self.stalled > JAM {
-            self.backing_until = tick + JAM;
+    fn is_jammed(&mut self, me: &Tank) -> bool {
+        let now = (me.motion.position, me.motion.heading());
+        if now.0.distance(self.mark.0) > PROGRESS || wrap(now.1 - self.mark.1).abs() > TURNING {
+            (self.mark, self.stalled) = (now, 0);
         }
-        tick < self.backing_until
+        self.stalled += 1;
+        self.stalled > JAM
+    }
+
+    /// Backs out, or drives on if there is no room behind. Each try at one place is longer and wilder.
+    fn plan_manoeuvre(&mut self, steer: f32, me: &Tank, sight: &Sight, rng: &mut Rng) {
+        let position = me.motion.position;
+        let tries = if position.distance(self.jam.0) < 5.0 {
+            self.jam.1 + 1
+        } else {
+            0
+        };
+        let behind = position + Vec3::Y * 0.4 - me.motion.forward() * 5.0;
+        let is_blocked = !sight.setting.arena.sees(position + Vec3::Y * 0.4, behind);
+        let throttle = if is_blocked ^ (tries % 3 == 2) {
+            1.0
+        } else {
+            -1.0
+        };
+        let steer = if tries == 0 {
+            0.4 * steer
+        } else {
+            rng.f32() * 2.0 - 1.0
+        };
+        self.manoeuvre = (
+            (throttle, steer),
+            sight.tick + ticks(0.8 + 0.25 * tries.min(3) as f32),
+        );
+        (self.jam, self.stalled) = ((position, tries), 0);
     }
 }

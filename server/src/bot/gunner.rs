@@ -2,22 +2,19 @@
 
 use fastrand::Rng;
 use glam::Vec3;
-use treadfall_shared::sim::{Sight, Tank, Tick, ballistics, ticks};
+use treadfall_shared::sim::{Sight, Tank, Tick, ballistics};
+
+use super::skill::{Skill, Talents};
 
 /// Missiles are scarce, so it does not try from farther than this, in metres.
 const RANGE: f32 = 75.0;
-/// How far its aim may wander, as a share of the distance.
-const SCATTER: f32 = 0.06;
-/// How wrong it may be about its target's speed, as a share of that speed.
-const MISJUDGING: f32 = 0.45;
 /// The barrel must be within this angle's cosine of the aim.
 const ON_TARGET: f32 = 0.9997;
-/// Ticks that it takes to act on a clear shot.
-const REACTION: std::ops::Range<u32> = ticks(0.4)..ticks(1.6);
 /// Ticks between looks at whether the arc is clear.
 const GLANCE: u32 = 6;
 
 pub(super) struct Gunner {
+    skill: Skill,
     /// This shot's errors: of aim, as a share of the distance, and in judging the target's speed.
     flaw: Vec3,
     misjudged: f32,
@@ -27,12 +24,18 @@ pub(super) struct Gunner {
 }
 
 impl Gunner {
-    pub(super) fn new(rng: &mut Rng) -> Self {
+    pub(super) fn new(skill: Skill, rng: &mut Rng) -> Self {
+        let Talents {
+            scatter,
+            misjudging,
+            ..
+        } = skill.talents();
         let mut spread = || rng.f32() * 2.0 - 1.0;
-        let flaw = Vec3::new(spread(), 0.0, spread()) * SCATTER;
+        let flaw = Vec3::new(spread(), 0.0, spread()) * scatter;
         Self {
+            skill,
             flaw,
-            misjudged: spread() * MISJUDGING,
+            misjudged: spread() * misjudging,
             next_glance: Tick::default(),
             shoot_at: None,
         }
@@ -59,8 +62,9 @@ impl Gunner {
         let target = enemy.motion.position + self.flaw * distance;
         let velocity = enemy.motion.velocity.with_y(0.0) * (1.0 + self.misjudged);
         let meeting = ballistics::lead(origin, target, velocity, weapon);
-        let meeting =
-            sight.setting.arena.ground(meeting) + (target - sight.setting.arena.ground(target));
+        // The target will follow the ground, unless that falls away or rises as a wall.
+        let rise = sight.setting.arena.ground(meeting + Vec3::Y).y + 0.75 - meeting.y;
+        let meeting = meeting + Vec3::Y * if rise.abs() < 4.0 { rise } else { 0.0 };
         let (aim, seconds) = ballistics::solve(origin, meeting, weapon);
 
         if !me.is_ready_to_fire(sight.tick) || enemy.is_shielded(sight.tick) || distance > RANGE {
@@ -73,13 +77,13 @@ impl Gunner {
             let is_clear = arena.sees(origin, at(0.45)) && arena.sees(at(0.45), at(0.93));
             let due = self
                 .shoot_at
-                .unwrap_or_else(|| sight.tick + rng.u32(REACTION));
+                .unwrap_or_else(|| sight.tick + rng.u32(self.skill.talents().reaction));
             self.shoot_at = is_clear.then_some(due);
         }
         let fire =
             self.shoot_at.is_some_and(|due| sight.tick >= due) && me.barrel().dot(aim) > ON_TARGET;
         if fire {
-            *self = Self::new(rng);
+            *self = Self::new(self.skill, rng);
         }
         (Some(aim), fire)
     }

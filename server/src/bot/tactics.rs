@@ -6,6 +6,8 @@ use fastrand::Rng;
 use glam::{Quat, Vec3};
 use treadfall_shared::sim::{Crate, Descent, Sight, Tank, TankId, ballistics};
 
+use crate::nav::Nav;
+
 /// The distance that a bot likes to fight at, in metres.
 const FIGHTING_RANGE: f32 = 34.0;
 /// Below this share of its health, a bot looks after itself first.
@@ -14,71 +16,75 @@ const HURT: f32 = 0.45;
 const FETCHING_RANGE: f32 = 170.0;
 const PASSING_RANGE: f32 = 30.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Intent {
-    #[default]
-    Wait,
-    /// Close on an enemy that is far off or hidden.
-    Hunt,
-    /// Keep moving across an enemy's sights, at fighting range.
-    Circle,
-    Fetch(Vec3),
-    TakeCover(Vec3),
-    Roam(Vec3),
-}
-
 #[derive(Default)]
 pub(super) struct Tactics {
     pub(super) enemy: Option<TankId>,
-    pub(super) intent: Intent,
-    clockwise: bool,
+    is_clockwise: bool,
+    /// The place that it last chose to hide in, or to wander to.
+    cover: Option<Vec3>,
+    errand: Option<Vec3>,
 }
 
 impl Tactics {
-    pub(super) fn decide(&mut self, me: &Tank, sight: &Sight, rng: &mut Rng) {
+    /// Chooses an enemy, and returns the place on the floor to head for.
+    pub(super) fn decide(&mut self, me: &Tank, sight: &Sight, nav: &Nav, rng: &mut Rng) -> Vec3 {
         let enemy = self.choose_enemy(me, sight);
         self.enemy = enemy.map(|enemy| enemy.id);
-        self.clockwise ^= rng.f32() < 0.08;
+        self.is_clockwise ^= rng.f32() < 0.08;
 
         let def = sight.setting.definitions.tank(me.status.kind);
         let is_hurt = f32::from(me.status.health) < HURT * f32::from(def.health);
-        let is_reloading = me.turret.reload > 0;
-        let is_exposed = me.status.ammo == 0 || (is_hurt && is_reloading);
-        self.intent = match (best_crate(me, sight, is_hurt), enemy) {
-            (Some(spot), _) => Intent::Fetch(spot),
-            (None, Some(enemy)) if is_exposed => self
-                .cover(me, enemy, sight, rng)
-                .map_or(Intent::Circle, Intent::TakeCover),
-            (None, Some(enemy)) => {
-                let is_close = distance(me, enemy.motion.position) < 1.6 * FIGHTING_RANGE;
-                if is_close && can_see(enemy, me.motion.position, sight) {
-                    Intent::Circle
-                } else {
-                    Intent::Hunt
-                }
-            }
-            (None, None) => match self.intent {
-                Intent::Roam(spot) if distance(me, spot) > 8.0 => self.intent,
-                _ => Intent::Roam(sight.setting.arena.open_ground(rng)),
-            },
-        };
+        let is_exposed = me.status.ammo == 0 || (is_hurt && me.turret.reload > 0);
+        self.cover = enemy
+            .filter(|_| is_exposed)
+            .and_then(|enemy| self.find_cover(me, enemy, sight, nav, rng));
+        let goal = best_crate(me, sight, nav, is_hurt)
+            .or(self.cover)
+            .or_else(|| self.attack(me, enemy?, sight, nav));
+        goal.unwrap_or_else(|| self.wander(me, nav, rng))
     }
 
-    /// Where to drive to now, if anywhere.
-    pub(super) fn destination(&self, me: &Tank, enemy: Option<&Tank>) -> Option<Vec3> {
-        match self.intent {
-            Intent::Wait => None,
-            Intent::Fetch(spot) | Intent::TakeCover(spot) | Intent::Roam(spot) => Some(spot),
-            Intent::Hunt => Some(enemy?.motion.position),
-            Intent::Circle => {
-                let centre = enemy?.motion.position;
-                let outward = (me.motion.position - centre)
-                    .with_y(0.0)
-                    .normalize_or(Vec3::X);
-                let ahead = Quat::from_rotation_y(if self.clockwise { -0.7 } else { 0.7 });
-                Some(centre + ahead * outward * FIGHTING_RANGE)
+    /// Keeps moving across the sights of an enemy that is near and in view, and closes on any other.
+    fn attack(&mut self, me: &Tank, enemy: &Tank, sight: &Sight, nav: &Nav) -> Option<Vec3> {
+        let (centre, here) = (
+            sight.setting.arena.ground(enemy.motion.position),
+            nav.locate(me)?,
+        );
+        if distance(me, centre) < 1.6 * FIGHTING_RANGE && can_see(enemy, me.motion.position, sight)
+        {
+            let outward = (me.motion.position - centre)
+                .with_y(0.0)
+                .normalize_or(Vec3::X);
+            for range in [
+                FIGHTING_RANGE,
+                FIGHTING_RANGE,
+                FIGHTING_RANGE / 2.0,
+                FIGHTING_RANGE / 2.0,
+            ] {
+                let ahead = Quat::from_rotation_y(if self.is_clockwise { -0.7 } else { 0.7 })
+                    * outward
+                    * range;
+                let spot = nav.nearest(
+                    (centre + ahead).with_y(nav.position(here).y),
+                    6.0,
+                    Some(nav.region(here)),
+                );
+                if let Some(spot) = spot.filter(|&spot| nav.is_straight(here, spot)) {
+                    return Some(nav.position(spot));
+                }
+                self.is_clockwise ^= true;
             }
         }
+        nav.nearest(centre, 12.0, Some(nav.region(here)))
+            .map(|spot| nav.position(spot))
+    }
+
+    fn wander(&mut self, me: &Tank, nav: &Nav, rng: &mut Rng) -> Vec3 {
+        let kept = self
+            .errand
+            .filter(|&spot| distance(me, spot) > 6.0 && rng.f32() > 0.03);
+        self.errand = kept.or_else(|| nearby(me, nav, rng).last());
+        self.errand.unwrap_or(me.motion.position)
     }
 
     /// The nearest other tank, with a leaning towards the one that it is already fighting.
@@ -99,28 +105,36 @@ impl Tactics {
     }
 
     /// A place nearby that `enemy` cannot see: the last one chosen, while it stays so.
-    fn cover(&self, me: &Tank, enemy: &Tank, sight: &Sight, rng: &mut Rng) -> Option<Vec3> {
-        let arena = &sight.setting.arena;
-        let is_cover = |spot: &Vec3| {
-            spot.distance(enemy.motion.position) > FIGHTING_RANGE / 2.0
-                && arena.is_floor(*spot)
-                && !can_see(enemy, *spot, sight)
+    fn find_cover(
+        &self,
+        me: &Tank,
+        enemy: &Tank,
+        sight: &Sight,
+        nav: &Nav,
+        rng: &mut Rng,
+    ) -> Option<Vec3> {
+        let is_cover = |&spot: &Vec3| {
+            distance(enemy, spot) > FIGHTING_RANGE / 2.0 && !can_see(enemy, spot, sight)
         };
-        let kept = if let Intent::TakeCover(spot) = self.intent {
-            Some(spot)
-        } else {
-            None
-        };
-        let nearby = (1..=12).map(|ring| {
-            let offset = ballistics::direction(rng.f32() * TAU, 0.0) * 4.0 * ring as f32;
-            arena.ground(me.motion.position + offset)
-        });
-        kept.into_iter().chain(nearby).find(is_cover)
+        self.cover
+            .into_iter()
+            .chain(nearby(me, nav, rng))
+            .find(is_cover)
     }
 }
 
+/// Some places that `me` can drive to, from near to far.
+fn nearby(me: &Tank, nav: &Nav, rng: &mut Rng) -> impl Iterator<Item = Vec3> {
+    let region = nav.locate(me).map(|here| nav.region(here));
+    (1..=12).filter_map(move |ring| {
+        let offset = ballistics::direction(rng.f32() * TAU, 0.0) * 4.0 * ring as f32;
+        nav.nearest(me.motion.position + offset, 5.0, region)
+            .map(|spot| nav.position(spot))
+    })
+}
+
 /// Where to wait for the nearest crate that is worth the trip.
-fn best_crate(me: &Tank, sight: &Sight, is_hurt: bool) -> Option<Vec3> {
+fn best_crate(me: &Tank, sight: &Sight, nav: &Nav, is_hurt: bool) -> Option<Vec3> {
     let (definitions, status) = (&sight.setting.definitions, &me.status);
     let range = |is_needed, has_room| match (is_needed, has_room) {
         (true, _) => FETCHING_RANGE,
@@ -147,7 +161,7 @@ fn best_crate(me: &Tank, sight: &Sight, is_hurt: bool) -> Option<Vec3> {
         let (spot, wait) = touchdown(supply, sight);
         // Sitting under a parachute is an invitation, so waiting counts as distance.
         let length = distance(me, spot).max(wait * 12.0);
-        (length < range).then_some((length, spot))
+        (length < range && nav.is_reachable(spot)).then_some((length, spot))
     };
     sight
         .crates
@@ -169,7 +183,13 @@ fn touchdown(supply: &Crate, sight: &Sight) -> (Vec3, f32) {
     } else {
         0.0
     };
-    (now + supply.velocity * wait, wait)
+    (
+        sight
+            .setting
+            .arena
+            .ground(now + supply.velocity * wait + Vec3::Y),
+        wait,
+    )
 }
 
 /// Whether `watcher` could see the turret of a tank at `spot`.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use treadfall_shared::link::{ConnectionId, LinkEvent, Packet};
-use treadfall_shared::protocol::{Hello, InputPacket, MAX_PLAYERS, MAX_SEATS, Notice};
+use treadfall_shared::protocol::{Hello, InputPacket, MAX_PLAYERS, MAX_SEATS, Notice, Request};
 use treadfall_shared::sim::{PlayerId, Tick, ticks};
 
 use super::Match;
@@ -16,15 +16,23 @@ use crate::script::Cue;
 
 /// How long a client may take to say hello, or go without acknowledging a snapshot.
 const PATIENCE: u32 = ticks(10.0);
+/// How long a client may take over loading the map, or between pieces of it.
+const LOADING: u32 = ticks(90.0);
 /// How long a bot keeps the seat of a player whose connection broke.
 const HOLD: u32 = ticks(60.0);
 
 pub(super) struct Door {
     max_players: usize,
-    /// Connections that have not said hello, and when each opened.
-    strangers: BTreeMap<ConnectionId, Tick>,
+    /// Connections that have no seats yet.
+    waiting: BTreeMap<ConnectionId, Waiting>,
     /// The seats of clients that dropped, by their secrets.
     held: BTreeMap<u128, Held>,
+}
+
+struct Waiting {
+    /// `Some` once it is a guest, which is fetching and loading the map.
+    hello: Option<Hello>,
+    until: Tick,
 }
 
 struct Held {
@@ -37,9 +45,16 @@ impl Door {
         let max_players = setup.max_players.min(MAX_PLAYERS - setup.bots);
         Self {
             max_players,
-            strangers: BTreeMap::new(),
+            waiting: BTreeMap::new(),
             held: BTreeMap::new(),
         }
+    }
+
+    pub(super) fn guests(&self) -> impl Iterator<Item = ConnectionId> {
+        self.waiting
+            .iter()
+            .filter(|(_, waiting)| waiting.hello.is_some())
+            .map(|(&id, _)| id)
     }
 }
 
@@ -48,7 +63,15 @@ impl Match {
     pub fn handle(&mut self, now: Duration, id: ConnectionId, event: LinkEvent) {
         let tick = self.stage().sim.tick();
         match event {
-            LinkEvent::Opened(_) => _ = self.door.strangers.insert(id, tick),
+            LinkEvent::Opened(_) => {
+                _ = self.door.waiting.insert(
+                    id,
+                    Waiting {
+                        hello: None,
+                        until: tick + PATIENCE,
+                    },
+                )
+            }
             LinkEvent::Received(Packet::Datagram(bytes)) => {
                 if let Some(connection) = self.connections.get_mut(&id)
                     && let Ok(packet) = InputPacket::decode(&bytes)
@@ -57,7 +80,7 @@ impl Match {
                 }
             }
             LinkEvent::Received(Packet::Control(bytes)) => {
-                if let Err(error) = self.admit(id, &bytes, tick) {
+                if let Err(error) = self.answer(id, &bytes, tick) {
                     tracing::info!("refused a client: {error}");
                     self.outgoing.push((id, Packet::Close(error.to_string())));
                     self.see_out(id);
@@ -68,17 +91,59 @@ impl Match {
         }
     }
 
-    fn admit(&mut self, id: ConnectionId, bytes: &[u8], tick: Tick) -> Result<()> {
+    fn answer(&mut self, id: ConnectionId, bytes: &[u8], tick: Tick) -> Result<()> {
+        let is_guest = self.door.waiting.get_mut(&id).map(|waiting| {
+            waiting.until = tick + LOADING;
+            waiting.hello.is_some()
+        });
+        match is_guest {
+            Some(false) => self.greet(id, Hello::decode(bytes)?),
+            None if !self.connections.contains_key(&id) => Ok(()),
+            _ => match Request::decode(bytes)? {
+                Request::Chunk { file, offset } => self.courier.request(id, file, offset),
+                Request::Ready => {
+                    // News of an arena must reach it while it is still a guest.
+                    self.post_notices();
+                    let hello = self
+                        .door
+                        .waiting
+                        .remove(&id)
+                        .and_then(|waiting| waiting.hello);
+                    hello.map_or(Ok(()), |hello| self.admit(id, hello, tick))
+                }
+            },
+        }
+    }
+
+    /// Tells a newcomer which map to load, unless there would be no room for it afterwards.
+    fn greet(&mut self, id: ConnectionId, hello: Hello) -> Result<()> {
         ensure!(
-            self.door.strangers.remove(&id).is_some(),
-            "a client says hello only once"
-        );
-        let Hello { secret, names } = Hello::decode(bytes)?;
-        ensure!(
-            (1..=MAX_SEATS).contains(&names.len()),
+            (1..=MAX_SEATS).contains(&hello.names.len()),
             "a connection has 1 to {MAX_SEATS} seats"
         );
+        let is_present = self
+            .connections
+            .values()
+            .any(|connection| connection.secret == hello.secret);
+        if !is_present && !self.door.held.contains_key(&hello.secret) {
+            self.check_room(hello.names.len())?;
+        }
+        self.post_notices();
+        let plan = Notice::Arena(self.stage().venue.plan());
+        self.outgoing.push((id, Packet::Control(plan.encode())));
+        self.door
+            .waiting
+            .entry(id)
+            .and_modify(|waiting| waiting.hello = Some(hello));
+        Ok(())
+    }
 
+    fn admit(
+        &mut self,
+        id: ConnectionId,
+        Hello { secret, names }: Hello,
+        tick: Tick,
+    ) -> Result<()> {
         // A client can notice a broken connection, and come back, before the server does.
         let earlier = self
             .connections
@@ -101,8 +166,7 @@ impl Match {
             // The ledger is not kept while nobody is listening.
             self.ledger = Ledger::default();
         }
-        self.post_notices();
-        let welcome = Notice::Welcome(Box::new(self.stage().welcome(&players)));
+        let welcome = Notice::Welcome(self.stage().welcome(&players));
         self.outgoing.push((id, Packet::Control(welcome.encode())));
         let connection = Connection::new(
             id,
@@ -124,7 +188,7 @@ impl Match {
         Ok(())
     }
 
-    fn seat(&mut self, names: &[String]) -> Result<Vec<PlayerId>> {
+    fn check_room(&self, seats: usize) -> Result<()> {
         let present = self
             .connections
             .values()
@@ -134,9 +198,14 @@ impl Match {
             .sum::<usize>();
         let places = self.door.max_players;
         ensure!(
-            taken + names.len() <= places,
+            taken + seats <= places,
             "the server is full: {taken} of {places} places are taken"
         );
+        Ok(())
+    }
+
+    fn seat(&mut self, names: &[String]) -> Result<Vec<PlayerId>> {
+        self.check_room(names.len())?;
         Ok(names
             .iter()
             .map(|name| self.stage().roster.add(name))
@@ -144,7 +213,8 @@ impl Match {
     }
 
     fn see_out(&mut self, id: ConnectionId) {
-        self.door.strangers.remove(&id);
+        self.door.waiting.remove(&id);
+        self.courier.forget(id);
         if let Some(connection) = self.connections.remove(&id) {
             connection
                 .players()
@@ -153,7 +223,8 @@ impl Match {
     }
 
     fn hold_seats(&mut self, id: ConnectionId, tick: Tick) {
-        self.door.strangers.remove(&id);
+        self.door.waiting.remove(&id);
+        self.courier.forget(id);
         let Some(connection) = self.connections.remove(&id) else {
             return;
         };
@@ -180,18 +251,16 @@ impl Match {
     /// Closes connections that have stopped talking, and gives up on players who did not return.
     pub(super) fn drop_the_silent(&mut self) {
         let tick = self.stage().sim.tick();
-        let strangers = self
+        let waiting = self
             .door
-            .strangers
+            .waiting
             .iter()
-            .map(|(&id, &opened)| (id, opened));
+            .map(|(&id, waiting)| (id, waiting.until));
         let members = self
             .connections
             .iter()
-            .map(|(&id, connection)| (id, connection.last_heard()));
-        let silent = strangers
-            .chain(members)
-            .filter(|&(_, heard)| tick.since(heard) > PATIENCE);
+            .map(|(&id, connection)| (id, connection.last_heard() + PATIENCE));
+        let silent = waiting.chain(members).filter(|&(_, until)| tick > until);
         for (id, _) in silent.collect::<Vec<_>>() {
             self.outgoing.push((
                 id,

@@ -9,7 +9,7 @@ use treadfall_shared::sim::{Event, PlayerId, Sight, Sim, TICK_RATE, TankId};
 
 use super::roster::Roster;
 
-/// A tank under throttle is stuck for as long as it stays within this many metres of one spot.
+/// A tank that is being driven is stuck for as long as it stays within this many metres of one spot.
 const STUCK_RADIUS: f32 = 3.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -23,7 +23,9 @@ pub struct Report {
     pub pickups: u32,
     pub rescues: u32,
     pub longest_stuck_s: f64,
-    /// Of every tank, missile, crate and score at the end.
+    /// How many times anything has entered each surface.
+    pub surface_events: BTreeMap<String, u32>,
+    /// Of every tank, missile, crate, prop and score at the end.
     pub state_hash: String,
 }
 
@@ -35,6 +37,7 @@ pub(crate) struct Tally {
     shots: u32,
     kills: u32,
     pickups: u32,
+    surface_events: BTreeMap<String, u32>,
     struggles: BTreeMap<PlayerId, Struggle>,
     longest_struggle: u32,
 }
@@ -54,7 +57,7 @@ impl Tally {
                 Event::Launched(_) => self.shots += 1,
                 Event::Destroyed { .. } => self.kills += 1,
                 Event::PickedUp { .. } => self.pickups += 1,
-                Event::Exploded(_) | Event::Damaged { .. } => {}
+                _ => {}
             }
         }
         for tank in sight.tanks {
@@ -66,15 +69,27 @@ impl Tally {
             let struggle = self.struggles.entry(tank.status.player).or_insert(fresh);
             if struggle.tank != tank.id || struggle.spot.distance(fresh.spot) > STUCK_RADIUS {
                 *struggle = fresh;
-            } else if tank.input.throttle().abs() > 0.25 && !tank.is_held(sight.tick) {
+            } else if tank.input.throttle().abs().max(tank.input.steer().abs()) > 0.1
+                && !tank.is_held(sight.tick)
+            {
                 struggle.ticks += 1;
                 self.longest_struggle = self.longest_struggle.max(struggle.ticks);
             }
         }
     }
 
+    pub(super) fn count_entry(&mut self, surface: &str) {
+        *self.surface_events.entry(surface.to_owned()).or_default() += 1;
+    }
+
     pub(super) fn report(&self, sim: &Sim, roster: &Roster) -> Report {
+        let surfaces = &sim.setting().arena.map().surfaces;
+        let unentered = surfaces
+            .all()
+            .skip(1)
+            .map(|surface| (surfaces.name(surface).to_owned(), 0));
         Report {
+            surface_events: unentered.chain(self.surface_events.clone()).collect(),
             ticks: sim.tick().0,
             tanks: self.most_tanks,
             rounds: self.rounds,
@@ -101,6 +116,9 @@ fn state_hash(sim: &Sim, roster: &Roster) -> String {
     sim.crates()
         .into_iter()
         .for_each(|supply| Record::Crate(supply).encode(&mut bytes));
+    sim.props()
+        .into_iter()
+        .for_each(|prop| Record::Prop(prop).encode(&mut bytes));
     bytes.extend(
         roster
             .iter()

@@ -11,14 +11,15 @@ use treadfall_shared::protocol::{DEFAULT_PORT, SERVER_STOPPED};
 use treadfall_shared::sim::TICK;
 use treadfall_shared::stats::Samples;
 
-use super::Summary;
-use crate::Match;
+use super::{Reloader, Summary};
+use crate::{Match, Setup};
 
 /// After a stall the match catches up on this much, so that clients keep their clocks.
 const MAX_CATCH_UP: Duration = Duration::from_millis(1500);
 
 pub struct Dedicated {
     game: Match,
+    reloader: Option<Reloader>,
     network: Network,
     address: SocketAddr,
     stop: Arc<AtomicBool>,
@@ -29,8 +30,9 @@ pub struct Dedicated {
 
 impl Dedicated {
     /// Listens on `address`, or on the usual port of every interface.
-    pub fn listen(game: Match, address: Option<SocketAddr>, identity: &Identity) -> Result<Self> {
-        let mut network = Network::new()?;
+    pub fn listen(setup: Setup, address: Option<SocketAddr>, identity: &Identity) -> Result<Self> {
+        let (reloader, game, mut network) =
+            (Reloader::start(&setup), Match::new(setup)?, Network::new()?);
         let address = match address {
             Some(address) => network.listen(address, identity),
             // An IPv6 socket takes IPv4 as well, on a system that has IPv6 at all.
@@ -42,6 +44,7 @@ impl Dedicated {
         }?;
         Ok(Self {
             game,
+            reloader,
             network,
             address,
             stop: Arc::default(),
@@ -69,6 +72,9 @@ impl Dedicated {
         let (mut due, mut milliseconds) = (Duration::ZERO, Samples::default());
         while !self.stop.load(Ordering::Relaxed) && length.is_none_or(|end| self.now() < end) {
             let began = self.now();
+            if let Some(saved) = self.reloader.as_ref().and_then(Reloader::poll) {
+                self.game.reload(saved);
+            }
             self.game.tick(began);
             let sent = self
                 .game

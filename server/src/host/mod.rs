@@ -1,6 +1,7 @@
 //! Runs a [`Match`] against a clock: the real one with sockets, or none at all.
 
 mod dedicated;
+mod reloader;
 
 use std::time::{Duration, Instant};
 
@@ -9,6 +10,7 @@ use treadfall_shared::sim::{TICK, TICK_RATE};
 use treadfall_shared::stats::Samples;
 
 pub use dedicated::Dedicated;
+pub use reloader::Reloader;
 
 use crate::{Match, Report};
 

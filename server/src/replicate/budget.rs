@@ -41,13 +41,17 @@ impl Budget {
             lag
         };
         self.usual_lag = (self.usual_lag + FORGETTING).min(self.lag);
-        let is_backing_up = self.lag > self.usual_lag + QUEUEING;
-        self.bytes = if is_backing_up {
+
+        self.bytes = if self.is_backing_up() {
             self.bytes * 0.93
         } else {
             self.bytes + 6.0
         };
         self.bytes = self.bytes.clamp(self.ceiling * FLOOR, self.ceiling);
+    }
+
+    pub(super) fn is_backing_up(&self) -> bool {
+        self.lag > self.usual_lag + QUEUEING
     }
 
     pub(super) fn bytes(&self) -> usize {

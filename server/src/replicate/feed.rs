@@ -100,6 +100,10 @@ impl Feed {
         }
     }
 
+    pub(crate) fn is_backing_up(&self) -> bool {
+        self.budget.is_backing_up()
+    }
+
     pub(crate) fn newest_acknowledged(&self) -> Tick {
         self.acks.newest
     }
@@ -212,7 +216,12 @@ impl Feed {
             return 0.0;
         }
         let waited = tick.since(fact.since.max(carriers.newest)) as f32;
-        (if is_near { 3.0 } else { 1.0 }) + waited / FAR_INTERVAL
+        // A moving prop has fresh news in every tick, which would never grow urgent by waiting.
+        (if is_near || matches!(fact.subject, Subject::Prop(_)) {
+            3.0
+        } else {
+            1.0
+        }) + waited / FAR_INTERVAL
     }
 
     fn mark_sent(&mut self, item: Item, movers: &[Mover], tick: Tick) {

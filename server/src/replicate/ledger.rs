@@ -6,7 +6,9 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use treadfall_shared::protocol::{Ending, Record};
-use treadfall_shared::sim::{CrateId, Event, Missile, MissileId, PlayerId, Sight, TankId, Tick};
+use treadfall_shared::sim::{
+    CrateId, Event, Missile, MissileId, PlayerId, Prop, PropId, Sight, TankId, Tick,
+};
 
 use super::motion::Motions;
 
@@ -15,6 +17,7 @@ pub(super) enum Subject {
     Tank(TankId),
     Missile(MissileId),
     Crate(CrateId),
+    Prop(PropId),
 }
 
 /// The latest news of one subject, which is repeated until a client acknowledges it.
@@ -66,6 +69,7 @@ impl Ledger {
         &mut self,
         sight: &Sight,
         missiles: &[Missile],
+        props: &[Prop],
         events: &[Event],
     ) -> Vec<Rc<Fact>> {
         self.tick = sight.tick;
@@ -88,6 +92,14 @@ impl Ledger {
                 Subject::Crate(supply.id),
                 Record::Crate(supply),
                 supply.origin,
+                None,
+            ));
+        }
+        for &prop in props {
+            news.extend(self.note(
+                Subject::Prop(prop.id),
+                Record::Prop(prop),
+                prop.motion.position,
                 None,
             ));
         }
@@ -148,6 +160,7 @@ impl Ledger {
             id,
             position,
             struck_tank: blast.struck.is_some(),
+            is_silent: blast.is_collected,
         });
         Some(Fact::new(
             Subject::Missile(id),
@@ -174,8 +187,10 @@ fn farewell(subject: Subject, position: Vec3, events: &[Event]) -> Record {
             id,
             position,
             struck_tank: false,
+            is_silent: true,
         }),
         Subject::Crate(id) => Record::CrateGone(id),
+        Subject::Prop(id) => Record::PropGone(id),
     }
 }
 

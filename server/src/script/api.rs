@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow, ensure};
-use mlua::{FromLua, FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, Table, Value};
+use glam::Vec3;
+use mlua::{FromLua, FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, Table, Value, Vector};
 use treadfall_shared::protocol::Banner;
-use treadfall_shared::sim::{PlayerId, Tank, ticks};
+use treadfall_shared::sim::{PlayerId, Prop, PropId, Tank, ticks};
 use treadfall_shared::text::suggest;
 
 use super::timers::Timers;
@@ -24,6 +25,7 @@ pub(super) fn install(
     };
     players(&api)?;
     tanks(&api)?;
+    props(&api)?;
     world(&api)?;
     time(&api, timers)?;
     lua.globals().set("game", api.table)
@@ -82,11 +84,45 @@ fn tanks(api: &Api) -> mlua::Result<()> {
     })
 }
 
-fn world(api: &Api) -> mlua::Result<()> {
-    api.add("drop_crate", |stage, kind: String| stage.drop_crate(&kind))?;
-    api.add("starts", |stage, ()| {
-        Ok(stage.sim.setting().arena.starts().len())
+fn props(api: &Api) -> mlua::Result<()> {
+    api.add("spawn_prop", |stage, (name, floor): (String, Vector)| {
+        let kind = stage.venue.setting.definitions.prop_named(&name)?;
+        Ok(stage
+            .spawn_prop(kind, Vec3::new(floor.x(), floor.y(), floor.z()))?
+            .0)
     })?;
+    api.add("prop", |stage, id| {
+        Ok(stage.prop(PropId(id)).map(PropFacts))
+    })?;
+    api.add("reset_prop", |stage, id| {
+        stage.reset_prop(PropId(id));
+        Ok(())
+    })?;
+    api.add("remove_prop", |stage, id| {
+        stage.remove_prop(PropId(id));
+        Ok(())
+    })
+}
+
+fn world(api: &Api) -> mlua::Result<()> {
+    api.add("drop_crate", |stage, name: String| {
+        let kind = stage.venue.setting.definitions.crate_named(&name)?;
+        stage.drop_crate(kind);
+        Ok(())
+    })?;
+    api.add("starts", |stage, ()| Ok(stage.venue.places.starts.len()))?;
+    api.add("markers", |stage, phrase: String| {
+        let markers = stage
+            .venue
+            .map()
+            .markers
+            .iter()
+            .filter(|marker| marker.is(&phrase));
+        Ok(markers
+            .map(|marker| vector(marker.position))
+            .collect::<Vec<_>>())
+    })?;
+    api.add("can_grow", |stage, ()| Ok(stage.can_grow()))?;
     api.add("clear", |stage, ()| {
         stage.clear();
         Ok(())
@@ -176,10 +212,23 @@ impl IntoLua for TankFacts {
         let (facts, position) = (lua.create_table()?, self.0.motion.position);
         facts.set("health", self.0.status.health)?;
         facts.set("ammo", self.0.status.ammo)?;
-        facts.set(
-            "position",
-            mlua::Vector::new(position.x, position.y, position.z),
-        )?;
+        facts.set("position", vector(position))?;
         Ok(Value::Table(facts))
     }
+}
+
+/// What a script may know about a prop.
+struct PropFacts(Prop);
+
+impl IntoLua for PropFacts {
+    fn into_lua(self, lua: &Lua) -> mlua::Result<Value> {
+        let facts = lua.create_table()?;
+        facts.set("position", vector(self.0.motion.position))?;
+        facts.set("is_guttered", self.0.is_guttered)?;
+        Ok(Value::Table(facts))
+    }
+}
+
+fn vector(point: Vec3) -> Vector {
+    Vector::new(point.x, point.y, point.z)
 }

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow};
 use mlua::{Function, IntoLuaMulti, Table, Value};
 use treadfall_shared::content::Mods;
-use treadfall_shared::sim::{Event, PlayerId};
+use treadfall_shared::sim::{Event, PlayerId, Thing};
 use treadfall_shared::text::plain;
 
 use self::sandbox::Sandbox;
@@ -62,7 +62,8 @@ impl Script {
         })
     }
 
-    pub(crate) fn cue(&self, cue: Cue) -> Result<()> {
+    /// Returns whether the mode leaves the default to follow, as it does unless it returns `false`.
+    pub(crate) fn cue(&self, cue: Cue) -> Result<bool> {
         self.sandbox.start_clock();
         let outcome = match cue {
             Cue::Start => self.call("start", ()),
@@ -76,7 +77,7 @@ impl Script {
             .with_context(|| format!("the mode `{}` failed", self.name))
     }
 
-    fn report(&self, event: Event) -> mlua::Result<()> {
+    fn report(&self, event: Event) -> mlua::Result<bool> {
         // A missile can outlive its player.
         let present = |player| {
             self.stage
@@ -102,7 +103,28 @@ impl Script {
                     .to_owned();
                 self.call("pickup", (player.0, name))
             }
-            Event::Launched(_) | Event::Exploded(_) => Ok(()),
+            Event::Crossed {
+                thing,
+                surface,
+                is_entering,
+            } => {
+                let name = self
+                    .stage
+                    .borrow()
+                    .venue
+                    .map()
+                    .surfaces
+                    .name(surface)
+                    .to_owned();
+                let (kind, id) = match thing {
+                    Thing::Tank(player) => ("tank", Some(player.0.into())),
+                    Thing::Missile(player) => ("missile", present(player).map(u16::from)),
+                    Thing::Crate(_) => ("crate", None),
+                    Thing::Prop(id) => ("prop", Some(id.0)),
+                };
+                self.call(if is_entering { "enter" } else { "exit" }, (name, kind, id))
+            }
+            Event::Launched(_) | Event::Exploded(_) | Event::Strayed(_) => Ok(true),
         }
     }
 
@@ -112,10 +134,11 @@ impl Script {
         std::iter::from_fn(next).try_for_each(|callback| callback.call(()))
     }
 
-    fn call(&self, handler: &str, arguments: impl IntoLuaMulti) -> mlua::Result<()> {
-        self.handlers
-            .get::<Option<Function>>(handler)?
-            .map_or(Ok(()), |handler| handler.call(arguments))
+    fn call(&self, handler: &str, arguments: impl IntoLuaMulti) -> mlua::Result<bool> {
+        let Some(handler) = self.handlers.get::<Option<Function>>(handler)? else {
+            return Ok(true);
+        };
+        Ok(handler.call::<Value>(arguments)? != Value::Boolean(false))
     }
 }
 

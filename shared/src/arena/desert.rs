@@ -7,7 +7,7 @@ use glam::{FloatExt, Vec2, Vec3};
 use noise::{NoiseFn, Perlin};
 
 use super::diamond_square::Hills;
-use super::{Arena, ArenaPlan, Heightmap, Start};
+use super::{Heightmap, Ring, Start};
 use crate::content::TerrainDef;
 
 /// From the edge of the floor to beyond the top of the cliff, in metres.
@@ -17,13 +17,12 @@ const PLATEAU: f32 = 10.0;
 /// How far a foxhole shapes the ground, in foxhole radii.
 const FOXHOLE_REACH: f32 = 2.2;
 
-pub(super) fn generate(plan: &ArenaPlan) -> Arena {
-    let def = &plan.map.terrain;
-    let tanks = usize::from(plan.tanks).max(2);
+pub(super) fn generate(def: &TerrainDef, seed: u64, tanks: usize) -> (Heightmap, Ring) {
+    let tanks = tanks.max(2);
     let radius = (def.radius.powi(2) + (tanks - 2) as f32 * def.area_per_tank / PI).sqrt();
     let cells = (2.0 * (radius + CLIFF_DEPTH + PLATEAU) / def.cell_size).ceil() as usize;
 
-    let mut rng = Rng::with_seed(plan.seed);
+    let mut rng = Rng::with_seed(seed);
     let hills = Hills::generate(cells, def.roughness, &mut rng);
     let wind = Vec2::from_angle(rng.f32() * TAU);
     let land = Land {
@@ -32,7 +31,7 @@ pub(super) fn generate(plan: &ArenaPlan) -> Arena {
         wind,
         noise: Perlin::new(rng.u32(..)),
     };
-    let open = Heightmap::from_fn(cells, def.cell_size, |index, point| {
+    let open = Heightmap::from_fn([cells; 2], def.cell_size, |index, point| {
         hills.height(index) * def.hill_height + land.dunes(point)
     });
 
@@ -43,12 +42,15 @@ pub(super) fn generate(plan: &ArenaPlan) -> Arena {
             dug[x * (cells + 1) + z] = Some(height)
         });
     }
-    let heightmap = Heightmap::from_fn(cells, def.cell_size, |[x, z], point| {
+    let heightmap = Heightmap::from_fn([cells; 2], def.cell_size, |[x, z], point| {
         dug[x * (cells + 1) + z].unwrap_or(open.sample(x, z).y) + land.cliff(point)
     });
     let start = |spot: &Vec2| Vec3::new(spot.x, heightmap.height_at(*spot), spot.y);
-    let starts = spots.iter().map(start).map(Start::facing_centre).collect();
-    Arena::new(heightmap, radius, starts)
+    let foxholes = spots
+        .iter()
+        .map(|spot| Start::facing(start(spot), Vec3::ZERO))
+        .collect();
+    (heightmap, Ring { radius, foxholes })
 }
 
 struct Land<'a> {
@@ -119,8 +121,9 @@ fn dig(def: &TerrainDef, open: &Heightmap, spot: Vec2, mut set: impl FnMut([usiz
     let (lip, reach) = (def.foxhole_radius, def.foxhole_radius * FOXHOLE_REACH);
     let around = (0..8).map(|n| spot + Vec2::from_angle(n as f32 * TAU / 8.0) * reach * 0.8);
     let level = around.map(|point| open.height_at(point)).sum::<f32>() / 8.0;
-    let index = |along: f32| (along / def.cell_size + open.cells() as f32 / 2.0) as usize;
-    let span = |centre: f32| index(centre - reach)..=(index(centre + reach) + 1).min(open.cells());
+    let index = |along: f32| (along / def.cell_size + open.cells()[0] as f32 / 2.0) as usize;
+    let span =
+        |centre: f32| index(centre - reach)..=(index(centre + reach) + 1).min(open.cells()[0]);
     for (x, z) in span(spot.x).flat_map(|x| span(spot.y).map(move |z| (x, z))) {
         let sample = open.sample(x, z);
         let distance = spot.distance(Vec2::new(sample.x, sample.z));

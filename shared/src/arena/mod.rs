@@ -1,43 +1,21 @@
-//! The ground that a match is played on, and the questions that everything else asks of it.
+//! The ground that a match is played on: a map's terrain and meshes, made solid for one match.
 
 mod desert;
 mod diamond_square;
+mod extent;
 mod heightmap;
+mod queries;
 
-use std::f32::consts::TAU;
+use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-use fastrand::Rng;
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
-use rapier3d::parry::query::details::intersection_test_cuboid_triangle;
-use rapier3d::parry::query::{Ray, RayCast};
-use rapier3d::prelude::{Cuboid, Pose, SharedShape, Triangle};
-use serde::{Deserialize, Serialize};
+use glam::{Vec3, Vec3Swizzles};
+use rapier3d::prelude::SharedShape;
 
+pub use extent::Bounds;
 pub use heightmap::Heightmap;
+pub use queries::Hit;
 
-use crate::content::Map;
-use crate::protocol::MAX_PLAYERS;
-
-/// All that it takes to generate an arena, and so all that a client is sent.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ArenaPlan {
-    pub map: Map,
-    pub seed: u64,
-    /// How many tanks it makes room for.
-    pub tanks: u16,
-}
-
-impl ArenaPlan {
-    /// A plan that arrives over the network must pass this before it is built.
-    pub fn check(&self) -> Result<()> {
-        ensure!(
-            usize::from(self.tanks) <= MAX_PLAYERS,
-            "the arena is planned for too many tanks"
-        );
-        self.map.check()
-    }
-}
+use crate::content::{Map, Surface, SurfaceDef};
 
 /// A place on the ground to put a tank.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,125 +26,105 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn facing_centre(position: Vec3) -> Self {
+    pub fn facing(position: Vec3, target: Vec3) -> Self {
         Self {
             position,
-            heading: f32::atan2(-position.x, -position.z),
+            heading: f32::atan2(target.x - position.x, target.z - position.z),
         }
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Hit {
-    pub distance: f32,
-    pub point: Vec3,
-    pub normal: Vec3,
+/// The floor of generated terrain, inside its cliff.
+pub struct Ring {
+    pub radius: f32,
+    /// Each is followed by its opposite.
+    pub foxholes: Vec<Start>,
 }
 
 pub struct Arena {
-    heightmap: Heightmap,
-    radius: f32,
-    starts: Vec<Start>,
+    map: Arc<Map>,
+    terrain: Option<Heightmap>,
+    ring: Option<Ring>,
+    bounds: Bounds,
+    playable: Bounds,
 }
 
 impl Arena {
-    pub fn generate(plan: &ArenaPlan) -> Self {
-        desert::generate(plan)
+    /// Only generated terrain depends on the `seed`, and on how many `tanks` it must hold.
+    pub fn build(map: &Arc<Map>, seed: u64, tanks: usize) -> Self {
+        let (generated, ring) = map
+            .terrain
+            .as_ref()
+            .map(|def| desert::generate(def, seed, tanks))
+            .unzip();
+        let painted = map.heights.as_ref().map(|heights| {
+            Heightmap::from_fn(heights.cells(), heights.cell_size, |index, _| {
+                heights.at(index)
+            })
+        });
+        Self::new(map, generated.or(painted), ring)
     }
 
-    /// An arena with its floor within `radius` of the origin.
-    pub fn new(heightmap: Heightmap, radius: f32, starts: Vec<Start>) -> Self {
+    /// `map`'s meshes and surfaces, on other terrain than its own.
+    pub fn new(map: &Arc<Map>, terrain: Option<Heightmap>, ring: Option<Ring>) -> Self {
+        let (bounds, playable) = extent::measure(map, terrain.as_ref());
         Self {
-            heightmap,
-            radius,
-            starts,
+            map: Arc::clone(map),
+            terrain,
+            ring,
+            bounds,
+            playable,
         }
     }
 
-    pub fn heightmap(&self) -> &Heightmap {
-        &self.heightmap
+    pub fn map(&self) -> &Arc<Map> {
+        &self.map
     }
 
-    pub fn radius(&self) -> f32 {
-        self.radius
+    pub fn terrain(&self) -> Option<&Heightmap> {
+        self.terrain.as_ref()
     }
 
-    pub fn starts(&self) -> &[Start] {
-        &self.starts
+    pub fn ring(&self) -> Option<&Ring> {
+        self.ring.as_ref()
     }
 
-    pub(crate) fn collider(&self) -> SharedShape {
-        self.heightmap.shape().clone()
+    /// The part that is worth navigating and lighting. It leaves out a vast plane or sky box.
+    pub fn playable(&self) -> Bounds {
+        self.playable
     }
 
-    /// Where a ray first meets the ground. `direction` has a length of one.
-    pub fn ray(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<Hit> {
-        let ray = Ray::new(origin, direction);
-        let hit = self
-            .heightmap
-            .field()
-            .cast_local_ray_and_get_normal(&ray, reach, false)?;
-        Some(Hit {
-            distance: hit.time_of_impact,
-            point: ray.point_at(hit.time_of_impact),
-            normal: hit.normal.normalize_or(Vec3::Y),
-        })
+    pub fn surface(&self, surface: Surface) -> &SurfaceDef {
+        self.map.surfaces.def(surface)
     }
 
-    /// Where the straight path between two points first meets the ground.
-    pub fn sweep(&self, from: Vec3, to: Vec3) -> Option<Hit> {
-        let (direction, reach) = (to - from).normalize_and_length();
-        self.ray(from, direction, reach)
+    pub(crate) fn colliders(&self) -> impl Iterator<Item = &SharedShape> {
+        self.terrain
+            .iter()
+            .map(Heightmap::shape)
+            .chain(self.map.solids.iter().map(|solids| solids.shape()))
     }
 
-    pub fn sees(&self, from: Vec3, to: Vec3) -> bool {
-        self.sweep(from, to).is_none()
-    }
-
-    /// The ground that something at `point` stands on, or would fall to.
-    pub fn ground(&self, point: Vec3) -> Vec3 {
-        point.with_y(self.heightmap.height_at(point.xz()))
-    }
-
-    /// Whether `point` is above the ground and inside the cliff.
+    /// Whether `point` is in the world: within its bounds and its cliff, and not under its terrain.
     pub fn contains(&self, point: Vec3) -> bool {
-        point.xz().length() < self.radius + desert::CLIFF_DEPTH && point.y > self.ground(point).y
+        let is_inside_cliff = self
+            .ring
+            .as_ref()
+            .is_none_or(|ring| point.xz().length() < ring.radius + desert::CLIFF_DEPTH);
+        self.bounds.contains(point) && is_inside_cliff && !self.is_buried(point)
     }
 
-    /// Whether a tank can drive to the ground at `point`.
-    pub fn is_floor(&self, point: Vec3) -> bool {
-        point.xz().length() < self.radius - 3.0
+    /// Whether `point` is under the terrain, where nothing can be.
+    pub fn is_buried(&self, point: Vec3) -> bool {
+        self.terrain_height(point)
+            .is_some_and(|height| point.y < height)
     }
 
-    /// A random spot of the floor, away from the cliff.
-    pub fn open_ground(&self, rng: &mut Rng) -> Vec3 {
-        let spot = Vec2::from_angle(rng.f32() * TAU) * rng.f32().sqrt() * (self.radius - 16.0);
-        self.ground(Vec3::new(spot.x, 0.0, spot.y))
+    fn terrain_height(&self, point: Vec3) -> Option<f32> {
+        let terrain = self
+            .terrain
+            .as_ref()
+            .filter(|terrain| terrain.covers(point.xz()))?;
+        Some(terrain.height_at(point.xz()))
     }
-
-    /// Whether the ground passes through a box.
-    pub(crate) fn cuts(&self, pose: &Pose, half_size: Vec3) -> bool {
-        let cuboid = Cuboid::new(half_size);
-        let (bounds, to_box) = (
-            cuboid.aabb(pose),
-            Affine3A::from_rotation_translation(pose.rotation, pose.translation).inverse(),
-        );
-        self.heightmap
-            .cells_around(bounds.mins.xz(), bounds.maxs.xz())
-            .any(|corners| {
-                let [a, b, c, d] = corners.map(|corner| to_box.transform_point3(corner));
-                cuts_box([a, b, c], &cuboid) || cuts_box([b, c, d], &cuboid)
-            })
-    }
-}
-
-/// Whether a triangle, given in a box's own frame, passes through that box.
-fn cuts_box([a, b, c]: [Vec3; 3], cuboid: &Cuboid) -> bool {
-    let (min, max, half) = (a.min(b).min(c), a.max(b).max(c), cuboid.half_extents);
-    let normal = (b - a).cross(c - a);
-    // Nearly all are ruled out by the first three tests, which are far cheaper than the full one.
-    min.cmple(half).all()
-        && max.cmpge(-half).all()
-        && normal.dot(a).abs() <= normal.abs().dot(half)
-        && intersection_test_cuboid_triangle(&Pose::IDENTITY, cuboid, &Triangle::new(a, b, c))
 }

@@ -1,197 +1,16 @@
-//! Tanks, weapons and crates as data. Units are metres, kilograms, seconds and degrees.
+//! Every kind of thing that the mods in play define, by name and by number.
 
 use anyhow::{Context, Result, ensure};
-use glam::Vec3;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 
-use super::Mods;
-use super::manifest::{all_within, within};
+use super::kinds::{
+    CrateDef, CrateKind, Definition, PropDef, PropKind, TankDef, TankKind, WeaponDef,
+};
+use super::{Mods, SurfaceDef};
 use crate::text::suggest;
 
 /// A kind of thing travels as one byte.
 const MAX_KINDS: usize = 256;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct TankKind(pub(crate) u8);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct CrateKind(pub(crate) u8);
-
-/// Heights are above level ground, with the tank at rest. +Z is forward and +X is left.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct TankDef {
-    pub model: String,
-    pub weapon: String,
-    pub health: u16,
-    pub mass: f32,
-    /// Width, height and length of the box that missiles hit.
-    pub size: Vec3,
-    /// Height of the hull's underside.
-    pub clearance: f32,
-    /// Height of the centre of mass.
-    pub balance_height: f32,
-    pub drive: DriveDef,
-    pub wheels: WheelsDef,
-    pub turret: TurretDef,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct DriveDef {
-    pub top_speed: f32,
-    pub reverse_speed: f32,
-    /// From a standstill. The engine's pull fades with speed.
-    pub acceleration: f32,
-    pub braking: f32,
-    /// Turning on the spot.
-    pub pivot_rate: f32,
-    /// Turning at top speed.
-    pub turn_rate: f32,
-    /// The tyres' coefficient of friction.
-    pub grip: f32,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct WheelsDef {
-    pub radius: f32,
-    /// From the left wheels to the right ones.
-    pub track: f32,
-    /// How far forward each pair of wheels is.
-    pub axles: [f32; 3],
-    /// How far the springs sink under the tank's own weight, which sets their stiffness.
-    pub sag: f32,
-    /// The dampers' strength, where 1 just stops a bounce.
-    pub damping: f32,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct TurretDef {
-    /// Height of the barrel's hinge, which is on the turret's axis.
-    pub height: f32,
-    pub barrel_length: f32,
-    pub turn_rate: f32,
-    /// The barrel's lowest and highest angle.
-    pub elevation: [f32; 2],
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct WeaponDef {
-    pub model: String,
-    pub starting_ammo: u8,
-    pub max_ammo: u8,
-    pub reload: f32,
-    pub speed: f32,
-    /// Downward acceleration in flight.
-    pub drop: f32,
-    /// A missile that has hit nothing explodes after this long.
-    pub fuse: f32,
-    /// Dealt to the tank that is struck, on top of the splash.
-    pub direct_damage: f32,
-    /// Dealt at the blast's centre, and fading to nothing at `splash_radius`.
-    pub splash_damage: f32,
-    pub splash_radius: f32,
-    /// Impulse at the blast's centre, in newton-seconds.
-    pub shove: f32,
-    /// Impulse on the tank that fires, in newton-seconds.
-    pub recoil: f32,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct CrateDef {
-    /// Both models are made for a crate with sides of 1 m, and scaled to `size`.
-    pub model: String,
-    pub parachute: String,
-    #[serde(default)]
-    pub health: u16,
-    #[serde(default)]
-    pub ammo: u8,
-    /// Length of a side.
-    pub size: f32,
-    /// How far above the ground it appears.
-    pub drop_height: f32,
-    pub sink_speed: f32,
-    pub drift_speed: f32,
-    /// How long it lies on the ground before it disappears.
-    pub lifetime: f32,
-}
-
-trait Definition: DeserializeOwned {
-    const FOLDER: &str;
-
-    /// Refuses values that the simulation cannot run on.
-    fn check(&self) -> Result<()>;
-}
-
-impl Definition for TankDef {
-    const FOLDER: &str = "tanks/";
-
-    fn check(&self) -> Result<()> {
-        let Self {
-            drive,
-            wheels,
-            turret,
-            size,
-            ..
-        } = self;
-        within("health", self.health, 1..=10_000)?;
-        within("mass", self.mass, 100.0..=200_000.0)?;
-        all_within("size", &size.to_array(), 0.5..=12.0)?;
-        within("clearance", self.clearance, 0.1..=size.y / 2.0)?;
-        within("balance_height", self.balance_height, 0.1..=size.y)?;
-        within("drive.top_speed", drive.top_speed, 1.0..=50.0)?;
-        within("drive.reverse_speed", drive.reverse_speed, 1.0..=50.0)?;
-        within("drive.acceleration", drive.acceleration, 1.0..=50.0)?;
-        within("drive.braking", drive.braking, 1.0..=50.0)?;
-        within("drive.pivot_rate", drive.pivot_rate, 1.0..=360.0)?;
-        within("drive.turn_rate", drive.turn_rate, 1.0..=360.0)?;
-        within("drive.grip", drive.grip, 0.1..=3.0)?;
-        within("wheels.radius", wheels.radius, 0.1..=3.0)?;
-        within("wheels.track", wheels.track, 0.4..=12.0)?;
-        all_within("wheels.axles", &wheels.axles, -6.0..=6.0)?;
-        within("wheels.sag", wheels.sag, 0.05..=1.0)?;
-        within("wheels.damping", wheels.damping, 0.1..=1.5)?;
-        within("turret.height", turret.height, 0.1..=12.0)?;
-        within("turret.barrel_length", turret.barrel_length, 0.1..=12.0)?;
-        within("turret.turn_rate", turret.turn_rate, 10.0..=1440.0)?;
-        within("turret.elevation", turret.elevation[0], -89.0..=0.0)?;
-        within("turret.elevation", turret.elevation[1], 0.0..=89.0)
-    }
-}
-
-impl Definition for WeaponDef {
-    const FOLDER: &str = "weapons/";
-
-    fn check(&self) -> Result<()> {
-        within("max_ammo", self.max_ammo, 1..=250)?;
-        within("starting_ammo", self.starting_ammo, 0..=self.max_ammo)?;
-        within("reload", self.reload, 0.1..=60.0)?;
-        within("speed", self.speed, 5.0..=250.0)?;
-        within("drop", self.drop, 0.0..=30.0)?;
-        within("fuse", self.fuse, 0.1..=10.0)?;
-        within("direct_damage", self.direct_damage, 0.0..=10_000.0)?;
-        within("splash_damage", self.splash_damage, 0.0..=10_000.0)?;
-        within("splash_radius", self.splash_radius, 0.1..=50.0)?;
-        within("shove", self.shove, 0.0..=1e6)?;
-        within("recoil", self.recoil, 0.0..=1e6)
-    }
-}
-
-impl Definition for CrateDef {
-    const FOLDER: &str = "crates/";
-
-    fn check(&self) -> Result<()> {
-        within("size", self.size, 0.2..=6.0)?;
-        within("drop_height", self.drop_height, 1.0..=200.0)?;
-        within("sink_speed", self.sink_speed, 0.5..=30.0)?;
-        within("drift_speed", self.drift_speed, 0.0..=10.0)?;
-        within("lifetime", self.lifetime, 1.0..=3600.0)
-    }
-}
 
 /// The definitions of one sort, by name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -243,6 +62,8 @@ pub struct Definitions {
     tanks: Table<TankDef>,
     weapons: Table<WeaponDef>,
     crates: Table<CrateDef>,
+    props: Table<PropDef>,
+    surfaces: Table<SurfaceDef>,
     /// Each tank's weapon, as an index into `weapons`.
     mounts: Vec<u8>,
 }
@@ -260,6 +81,8 @@ impl Definitions {
             tanks,
             weapons,
             crates: Table::load(mods)?,
+            props: Table::load(mods)?,
+            surfaces: Table::load(mods)?,
             mounts,
         };
         definitions.check()?;
@@ -274,6 +97,8 @@ impl Definitions {
         );
         self.tanks.check()?;
         self.weapons.check()?;
+        self.props.check()?;
+        self.surfaces.check()?;
         self.crates.check()
     }
 
@@ -295,6 +120,18 @@ impl Definitions {
             .weapons
             .entry(self.mounts[usize::from(kind.0) % self.mounts.len()])
             .1
+    }
+
+    pub fn prop_named(&self, name: &str) -> Result<PropKind> {
+        self.props.find(name).map(PropKind)
+    }
+
+    pub fn prop(&self, kind: PropKind) -> &PropDef {
+        &self.props.entry(kind.0).1
+    }
+
+    pub(super) fn surfaces(&self) -> impl Iterator<Item = (&String, &SurfaceDef)> {
+        self.surfaces.0.iter().map(|(name, def)| (name, def))
     }
 
     pub fn supply(&self, kind: CrateKind) -> &CrateDef {

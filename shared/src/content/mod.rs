@@ -1,17 +1,27 @@
 //! Maps and mods: where their files come from, and what the files say.
 
 mod definitions;
+mod kinds;
 mod manifest;
 mod map;
 mod model;
 mod mods;
 mod package;
+mod surfaces;
+mod words;
 
-pub use definitions::{
-    CrateDef, CrateKind, Definitions, DriveDef, TankDef, TankKind, TurretDef, WeaponDef, WheelsDef,
+pub use definitions::Definitions;
+pub use kinds::{
+    CrateDef, CrateKind, DriveDef, PropDef, PropKind, TankDef, TankKind, TurretDef, WeaponDef,
+    WheelsDef,
 };
 pub(crate) use manifest::parse_toml;
-pub use map::{Map, Palette, Sky, Sun, TerrainDef};
-pub use model::{Model, ModelVertex, Part};
+pub use map::{
+    Collision, Heights, ListedFile, Listing, Map, Marker, Palette, Reading, Sky, Solids, Source,
+    Sun, TerrainDef,
+};
+pub use model::{Alpha, Lamp, LampKind, Material, Model, Object, Piece, Texture, Vertex};
 pub use mods::Mods;
-pub use package::{File, Package, PackageKind};
+pub use package::{File, FileHash, Package, PackageKind, Watch};
+pub use surfaces::{Effect, Surface, SurfaceDef, Surfaces};
+pub use words::Words;

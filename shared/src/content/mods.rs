@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
+use super::Model;
 use super::manifest::{check_format, first_format};
 use super::package::{File, Package, PackageKind, key};
+use crate::home::Home;
 use crate::text::suggest;
 
 #[derive(Deserialize)]
@@ -23,8 +25,12 @@ pub struct Mods {
 }
 
 impl Mods {
+    pub fn base() -> Self {
+        Self::load(&[], None).expect("the built-in mod is sound")
+    }
+
     /// `base`, then each of the mods `wanted`, by name or path.
-    pub fn load(wanted: &[String]) -> Result<Self> {
+    pub fn load(wanted: &[String], home: Option<&Home>) -> Result<Self> {
         let mut mods = Self {
             files: BTreeMap::new(),
         };
@@ -32,13 +38,15 @@ impl Mods {
             .into_iter()
             .chain(wanted.iter().map(String::as_str))
         {
-            mods.stack(Package::find(PackageKind::Mod, name)?)?;
+            mods.stack(&Package::find(PackageKind::Mod, name, home)?)?;
         }
         Ok(mods)
     }
 
-    pub fn stack(&mut self, package: Package) -> Result<()> {
-        let file = package.require("mod.toml")?;
+    pub fn stack(&mut self, package: &Package) -> Result<()> {
+        let file = package
+            .file("mod.toml")?
+            .with_context(|| format!("{} is not a mod: it has no mod.toml", package.prefix))?;
         let manifest: Manifest = file.toml()?;
         check_format(manifest.format).with_context(|| file.label.clone())?;
         ensure!(
@@ -46,12 +54,22 @@ impl Mods {
             "{}: `name` is empty",
             file.label
         );
-        self.files.extend(package.files);
+        for path in package.paths()? {
+            self.files.extend(key(&path).ok().zip(package.file(&path)?));
+        }
         Ok(())
     }
 
     pub fn file(&self, path: &str) -> Option<&File> {
-        self.files.get(&key(path))
+        self.files.get(&key(path).ok()?)
+    }
+
+    pub fn model(&self, path: &str) -> Result<Model> {
+        let files = self
+            .files
+            .iter()
+            .map(|(path, file)| (path.as_str(), file.bytes.clone()));
+        Model::read(&Package::in_memory("mods", files)?, path)
     }
 
     /// The script of the mode called `name`.

@@ -1,18 +1,22 @@
 //! Carries one QUIC connection: its datagrams, and a stream of framed messages each way.
 
+use std::sync::Arc;
+
 use bytes::Bytes;
 use quinn::{Connecting, Connection, ConnectionError, RecvStream};
 use rustls::pki_types::CertificateDer;
-use tokio::sync::mpsc;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
 use super::{ConnectionId, Fingerprint, LinkEvent, Packet};
 use crate::text::plain;
 
 /// The largest control message from a client, and from a server.
 const MAX_FROM_CLIENT: usize = 4 << 10;
-const MAX_FROM_SERVER: usize = 1 << 20;
-/// A peer that lets this many control messages pile up is not reading them.
-const MAX_QUEUED_MESSAGES: usize = 4096;
+const MAX_FROM_SERVER: usize = 4 << 20;
+/// A peer that lets this many bytes of control messages pile up is not reading them.
+const MAX_QUEUED_BYTES: usize = 2 * MAX_FROM_SERVER;
+/// What a queued message costs besides its own bytes.
+const QUEUEING_BYTES: usize = 128;
 const MAX_REASON_CHARS: usize = 300;
 
 /// What a connection's task tells the [`Network`](super::Network).
@@ -26,7 +30,9 @@ pub(super) type Reports = mpsc::Sender<(ConnectionId, Report)>;
 /// The sending side of a connection.
 pub(super) struct Peer {
     connection: Connection,
-    control: mpsc::Sender<Bytes>,
+    control: mpsc::UnboundedSender<(Bytes, OwnedSemaphorePermit)>,
+    /// A permit for each byte that the queue may still take.
+    room: Arc<Semaphore>,
 }
 
 impl Peer {
@@ -35,7 +41,9 @@ impl Peer {
             // This fails only on a connection that has ended, which its task reports.
             Packet::Datagram(bytes) => _ = self.connection.send_datagram(bytes),
             Packet::Control(bytes) => {
-                if self.control.try_send(bytes).is_err() {
+                let room = Arc::clone(&self.room)
+                    .try_acquire_many_owned((bytes.len() + QUEUEING_BYTES) as u32);
+                if !room.is_ok_and(|permit| self.control.send((bytes, permit)).is_ok()) {
                     self.send(Packet::Close("the link is too slow for this match".into()));
                 }
             }
@@ -72,13 +80,15 @@ pub(super) async fn run(id: ConnectionId, connecting: Connecting, reports: Repor
 }
 
 async fn carry(id: ConnectionId, connection: Connection, reports: &Reports) -> ConnectionError {
-    let (control, queued) = mpsc::channel(MAX_QUEUED_MESSAGES);
+    let (control, queued) = mpsc::unbounded_channel();
+    let room = Arc::new(Semaphore::new(MAX_QUEUED_BYTES));
     report(
         reports,
         id,
         Report::Ready(Peer {
             connection: connection.clone(),
             control,
+            room,
         }),
     )
     .await;
@@ -102,7 +112,7 @@ async fn carry(id: ConnectionId, connection: Connection, reports: &Reports) -> C
 async fn carry_messages(
     id: ConnectionId,
     connection: Connection,
-    mut queued: mpsc::Receiver<Bytes>,
+    mut queued: mpsc::UnboundedReceiver<(Bytes, OwnedSemaphorePermit)>,
     reports: Reports,
 ) {
     let limit = if connection.side().is_server() {
@@ -120,7 +130,7 @@ async fn carry_messages(
     let writing = async {
         let mut stream = connection.open_uni().await.ok()?;
         loop {
-            let message = queued.recv().await?;
+            let (message, _room) = queued.recv().await?;
             let length = Bytes::copy_from_slice(&(message.len() as u32).to_le_bytes());
             stream.write_all_chunks(&mut [length, message]).await.ok()?;
         }

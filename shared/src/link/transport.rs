@@ -61,6 +61,7 @@ fn transport() -> Result<Arc<TransportConfig>> {
         .datagram_receive_buffer_size(Some(64 << 10))
         .max_concurrent_bidi_streams(0_u8.into())
         .max_concurrent_uni_streams(1_u8.into())
+        .send_window(512 << 10)
         .stream_receive_window((256_u32 << 10).into());
     Ok(Arc::new(transport))
 }

@@ -5,13 +5,12 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Malformed, VERSION};
-use crate::arena::ArenaPlan;
-use crate::content::Definitions;
+use crate::content::{Definitions, FileHash, Listing};
 use crate::sim::PlayerId;
 
 /// Without a limit, a few bytes that claim to be a huge string abort the process.
 fn config() -> impl Config {
-    standard().with_limit::<{ 4 << 20 }>()
+    standard().with_limit::<{ 16 << 20 }>()
 }
 
 fn encode(message: &impl Serialize) -> Vec<u8> {
@@ -61,12 +60,60 @@ impl Hello {
     }
 }
 
+/// What a client asks for, after its hello.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// A piece of one of the map's files.
+    Chunk { file: FileHash, offset: u64 },
+    /// It has loaded the arena, and wants its seats.
+    Ready,
+}
+
+impl Request {
+    pub fn encode(&self) -> Bytes {
+        encode(self).into()
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self, Malformed> {
+        decode(bytes)
+    }
+}
+
+/// All that a client needs to build the arena, once it has the listed files.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ArenaPlan {
+    pub definitions: Definitions,
+    pub listing: Listing,
+    pub seed: u64,
+    /// How many tanks generated terrain makes room for.
+    pub tanks: u16,
+}
+
+impl ArenaPlan {
+    /// A plan that arrives over the network must pass this before it is used.
+    pub fn check(&self) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            usize::from(self.tanks) <= super::MAX_PLAYERS,
+            "it is planned for too many tanks"
+        );
+        self.definitions.check()?;
+        self.listing.check()
+    }
+}
+
 /// What the server tells a client.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Notice {
-    Welcome(Box<Welcome>),
-    /// The match goes on in a new arena.
+    /// The answer to a hello, and later the news that the match has a new arena.
     Arena(Box<ArenaPlan>),
+    /// The answer to a request for one. It is empty for a file that the map no longer has.
+    Chunk {
+        file: FileHash,
+        offset: u64,
+        bytes: Bytes,
+    },
+    /// The answer to `Ready`.
+    Welcome(Welcome),
     /// A player has joined, or has a new score.
     Player(PlayerInfo),
     Left(PlayerId),
@@ -92,8 +139,6 @@ impl Notice {
 pub struct Welcome {
     /// The player in each of the client's seats.
     pub seats: Vec<PlayerId>,
-    pub definitions: Definitions,
-    pub arena: ArenaPlan,
     pub players: Vec<PlayerInfo>,
 }
 

@@ -9,12 +9,12 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-pub use control::{Banner, Hello, HelloError, Notice, PlayerInfo, Welcome};
+pub use control::{ArenaPlan, Banner, Hello, HelloError, Notice, PlayerInfo, Request, Welcome};
 pub use inputs::{Acks, InputPacket};
 pub use record::{Ending, Record};
 pub use snapshot::{Echo, Header, Snapshot};
 pub use state::{Detail, Update};
-pub(crate) use state::{quantise, quantise_crate, quantise_missile};
+pub(crate) use state::{quantise, quantise_crate, quantise_missile, quantise_prop};
 
 /// Changes whenever a server and a client of the two builds could misunderstand each other.
 pub const VERSION: u32 = 1;
@@ -23,7 +23,7 @@ pub const DEFAULT_PORT: u16 = 27876;
 pub const MAX_PLAYERS: usize = 256;
 pub const MAX_SEATS: usize = 4;
 pub const MAX_NAME_CHARS: usize = 20;
-pub const MAX_BANNER_CHARS: usize = 120;
+pub const MAX_BANNER_CHARS: usize = 300;
 
 /// Ticks from one of a connection's snapshots to the next.
 pub const SNAPSHOT_INTERVAL: u32 = 2;
@@ -31,6 +31,10 @@ pub const SNAPSHOT_INTERVAL: u32 = 2;
 pub const MAX_SNAPSHOT_BYTES: usize = 1100;
 /// How many ticks early an input may be.
 pub const INPUT_WINDOW: u32 = 120;
+
+/// Files are downloaded in pieces of this size, with up to this many asked for at once.
+pub const CHUNK_BYTES: usize = 16 << 10;
+pub const CHUNKS_IN_FLIGHT: usize = 8;
 
 /// The reasons given for a close that is nobody's fault.
 pub const SERVER_STOPPED: &str = "the server has stopped";

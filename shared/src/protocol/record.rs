@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::Malformed;
 use super::bits::{Coded, Coder, Reader, Writer};
 use super::state::{self, Detail, Update};
-use crate::sim::{Crate, CrateId, Missile, MissileId, Status, TankId};
+use crate::sim::{Crate, CrateId, Missile, MissileId, Prop, PropId, Status, TankId};
 
 /// Where a missile exploded.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,6 +14,8 @@ pub struct Ending {
     pub id: MissileId,
     pub position: Vec3,
     pub struck_tank: bool,
+    /// Whether it just went, with no blast.
+    pub is_silent: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +31,8 @@ pub enum Record {
     Ending(Ending),
     Crate(Crate),
     CrateGone(CrateId),
+    Prop(Prop),
+    PropGone(PropId),
 }
 
 impl Record {
@@ -60,11 +64,13 @@ impl Record {
             Self::Launch(missile) => state::code_missile(coder, missile),
             Self::Ending(ending) => {
                 ending.struck_tank = coder.flag(ending.struck_tank)?;
+                ending.is_silent = coder.flag(ending.is_silent)?;
                 state::code_missile_id(coder, &mut ending.id)?;
                 state::code_position(coder, &mut ending.position, 3)
             }
             Self::Crate(supply) => state::code_crate(coder, supply),
-            Self::CrateGone(id) => coder.fixed(&mut id.0, 16),
+            Self::Prop(prop) => state::code_prop(coder, prop),
+            Self::CrateGone(CrateId(id)) | Self::PropGone(PropId(id)) => coder.fixed(id, 16),
         }
     }
 
@@ -89,6 +95,8 @@ impl Record {
             Self::TankGone { .. } => 6,
             Self::Crate(_) => 7,
             Self::CrateGone(_) => 8,
+            Self::Prop(_) => 9,
+            Self::PropGone(_) => 10,
         }
     }
 
@@ -107,6 +115,8 @@ impl Record {
             },
             7 => Self::Crate(Crate::default()),
             8 => Self::CrateGone(CrateId::default()),
+            9 => Self::Prop(Prop::default()),
+            10 => Self::PropGone(PropId::default()),
             _ => return Err(Malformed),
         })
     }

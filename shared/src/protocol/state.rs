@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use super::Malformed;
 use super::bits::{Coded, Coder, Rounder, Scale};
 use crate::sim::{
-    Crate, Descent, Input, Missile, MissileId, Motion, Status, Tank, TankId, Tick, Turret,
+    Crate, Descent, Input, Missile, MissileId, Motion, Prop, Status, Tank, TankId, Tick, Turret,
 };
 
 /// How much of a tank's state an update carries.
@@ -18,6 +18,17 @@ pub enum Detail {
     Near,
     /// Enough to draw it, and to guess where it goes next.
     Far,
+}
+
+impl Detail {
+    /// Bits after the point for position, attitude, velocity, spin and a turret's angles.
+    fn fractions(self) -> [u32; 5] {
+        match self {
+            Self::Exact => [12, 14, 10, 11, 12],
+            Self::Near => [6, 8, 4, 5, 6],
+            Self::Far => [3, 6, 2, 3, 4],
+        }
+    }
 }
 
 /// The parts of a tank that change every tick.
@@ -76,12 +87,7 @@ impl Update {
     }
 
     pub(super) fn code(&mut self, coder: &mut impl Coder) -> Coded {
-        // Bits after the point for position, attitude, velocity, spin and the turret's angles.
-        let [position, attitude, velocity, spin, angle] = match self.detail {
-            Detail::Exact => [12, 14, 10, 11, 12],
-            Detail::Near => [6, 8, 4, 5, 6],
-            Detail::Far => [3, 6, 2, 3, 4],
-        };
+        let angle = self.detail.fractions()[4];
         let Self {
             id,
             motion,
@@ -90,26 +96,7 @@ impl Update {
             ..
         } = self;
         coder.fixed(&mut id.0, 16)?;
-        code_position(coder, &mut motion.position, position)?;
-        code_attitude(coder, &mut motion.attitude, attitude)?;
-        coder.vector(
-            &mut motion.velocity,
-            Scale {
-                fraction: velocity,
-                usual: 3,
-                limit: 7,
-            },
-            2,
-        )?;
-        coder.vector(
-            &mut motion.spin,
-            Scale {
-                fraction: spin,
-                usual: -2,
-                limit: 5,
-            },
-            -1,
-        )?;
+        code_motion(coder, motion, self.detail)?;
         coder.real(
             &mut turret.yaw,
             Scale {
@@ -155,6 +142,41 @@ pub(crate) fn quantise_missile(missile: &mut Missile) {
 
 pub(crate) fn quantise_crate(supply: &mut Crate) {
     Rounder::round(|coder| code_crate(coder, supply));
+}
+
+pub(crate) fn quantise_prop(prop: &mut Prop) {
+    Rounder::round(|coder| code_prop(coder, prop));
+}
+
+pub(super) fn code_prop(coder: &mut impl Coder, prop: &mut Prop) -> Coded {
+    coder.fixed(&mut prop.id.0, 16)?;
+    coder.count(&mut prop.kind.0, 0)?;
+    prop.is_guttered = coder.flag(prop.is_guttered)?;
+    code_motion(coder, &mut prop.motion, Detail::Exact)
+}
+
+fn code_motion(coder: &mut impl Coder, motion: &mut Motion, detail: Detail) -> Coded {
+    let [position, attitude, velocity, spin, _] = detail.fractions();
+    code_position(coder, &mut motion.position, position)?;
+    code_attitude(coder, &mut motion.attitude, attitude)?;
+    coder.vector(
+        &mut motion.velocity,
+        Scale {
+            fraction: velocity,
+            usual: 3,
+            limit: 7,
+        },
+        2,
+    )?;
+    coder.vector(
+        &mut motion.spin,
+        Scale {
+            fraction: spin,
+            usual: -2,
+            limit: 5,
+        },
+        -1,
+    )
 }
 
 pub(super) fn code_position(coder: &mut impl Coder, position: &mut Vec3, fraction: u32) -> Coded {
@@ -215,6 +237,9 @@ pub(super) fn code_status(coder: &mut impl Coder, status: &mut Status) -> Coded 
     coder.count(&mut status.kind.0, 0)?;
     coder.count(&mut status.health, 6)?;
     coder.count(&mut status.ammo, 2)?;
+    if coder.flag(status.rescue_at.is_some())? {
+        code_tick(coder, status.rescue_at.get_or_insert_default())?;
+    }
     for until in [&mut status.held_until, &mut status.shielded_until] {
         if coder.flag(*until != Tick::default())? {
             code_tick(coder, until)?;

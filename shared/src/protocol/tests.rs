@@ -5,7 +5,6 @@ use glam::{Quat, Vec3};
 
 use super::bits::{Coder, Reader, Writer};
 use super::*;
-use crate::arena::ArenaPlan;
 use crate::content::{Definitions, Map, Mods};
 use crate::sim::*;
 
@@ -100,8 +99,15 @@ fn snapshot(rng: &mut Rng) -> Snapshot {
             id: missile.id,
             position: origin.round(),
             struck_tank: rng.bool(),
+            is_silent: rng.bool(),
         }),
         Record::Crate(supply),
+        Record::Prop(Prop {
+            motion: tank.motion,
+            is_guttered: rng.bool(),
+            ..Prop::default()
+        }),
+        Record::PropGone(PropId(rng.u16(..))),
         Record::CrateGone(supply.id),
     ];
     rng.shuffle(&mut records);
@@ -133,20 +139,14 @@ fn input_packet(rng: &mut Rng) -> InputPacket {
     }
 }
 
-fn welcome() -> Notice {
-    Notice::Welcome(Box::new(Welcome {
-        seats: vec![PlayerId(3)],
-        definitions: Definitions::load(&Mods::load(&[]).unwrap()).unwrap(),
-        arena: ArenaPlan {
-            map: Map::load("desert").unwrap(),
-            seed: 7,
-            tanks: 2,
-        },
-        players: vec![PlayerInfo {
-            id: PlayerId(3),
-            name: "Zoë".into(),
-            score: -1,
-        }],
+fn plan() -> Notice {
+    let definitions = Definitions::load(&Mods::base()).unwrap();
+    let listing = Map::load("desert", &definitions).unwrap().listing;
+    Notice::Arena(Box::new(ArenaPlan {
+        definitions,
+        listing,
+        seed: 7,
+        tanks: 2,
     }))
 }
 
@@ -227,7 +227,7 @@ fn control_messages_arrive_unchanged() {
         names: vec!["a".into(), "é".into()],
     };
     assert_eq!(Hello::decode(&hello.encode()), Ok(hello));
-    assert_eq!(Notice::decode(&welcome().encode()), Ok(welcome()));
+    assert_eq!(Notice::decode(&plan().encode()), Ok(plan()));
 }
 
 #[test]
@@ -244,12 +244,12 @@ fn a_hello_that_claims_a_huge_name_is_refused() {
 #[test]
 fn damaged_bytes_are_refused_or_give_legal_values() {
     let mut rng = Rng::with_seed(6);
-    let welcome = welcome().encode().to_vec();
+    let plan = plan().encode().to_vec();
     for round in 0..6000 {
         let mut bytes = match round % 3 {
             0 => snapshot_bytes(Header::default(), &snapshot(&mut rng).records),
             1 => input_packet(&mut rng).encode().to_vec(),
-            _ => welcome.clone(),
+            _ => plan.clone(),
         };
         for _ in 0..rng.u8(1..4) {
             let at = rng.usize(..bytes.len());
@@ -271,12 +271,11 @@ fn damaged_bytes_are_refused_or_give_legal_values() {
                 assert!(motion.position.length() < 10_000.0 && motion.rotation().is_normalized());
             }
         }
-        if let Ok(Notice::Welcome(welcome)) = Notice::decode(&bytes)
-            && welcome.definitions.check().is_ok()
+        if let Ok(Notice::Arena(plan)) = Notice::decode(&bytes)
+            && plan.check().is_ok()
         {
             assert!(
-                welcome
-                    .definitions
+                plan.definitions
                     .weapon(Default::default())
                     .speed
                     .is_normal()

@@ -5,7 +5,7 @@ use rapier3d::parry::query::{Ray, RayCast};
 use rapier3d::prelude::{Cuboid, Pose};
 
 use super::{Setting, Sight, Tank, TankId};
-use crate::content::{TankDef, WeaponDef};
+use crate::content::{Surface, TankDef, WeaponDef};
 
 /// Half a missile's thickness, as far as hitting a tank goes.
 const MISSILE_RADIUS: f32 = 0.25;
@@ -61,6 +61,8 @@ pub fn strike(from: Vec3, to: Vec3, tank: &Tank, def: &TankDef) -> Option<f32> {
 pub struct Obstacle {
     pub point: Vec3,
     pub tank: Option<TankId>,
+    /// The default, unless it is the ground.
+    pub surface: Surface,
 }
 
 /// The first of the ground and `tanks` on the path from `from` to `to`.
@@ -73,19 +75,21 @@ pub fn first_obstacle<'a>(
     let ground = setting
         .arena
         .sweep(from, to)
-        .map(|hit| (hit.distance, None));
+        .map(|hit| (hit.distance, None, hit.surface));
     let tanks = tanks.filter_map(|tank| {
         Some((
             strike(from, to, tank, setting.definitions.tank(tank.status.kind))?,
             Some(tank.id),
+            Surface::default(),
         ))
     });
     let nearest = tanks
         .chain(ground)
         .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    nearest.map(|(distance, tank)| Obstacle {
+    nearest.map(|(distance, tank, surface)| Obstacle {
         point: from.move_towards(to, distance),
         tank,
+        surface,
     })
 }
 
@@ -107,6 +111,7 @@ pub fn landing(shooter: &Tank, sight: &Sight) -> Obstacle {
     obstacle.unwrap_or(Obstacle {
         point: at(weapon.fuse),
         tank: None,
+        surface: Surface::default(),
     })
 }
 
@@ -117,7 +122,7 @@ mod tests {
 
     #[test]
     fn a_solved_arc_arrives_at_its_target() {
-        let definitions = Definitions::load(&Mods::load(&[]).unwrap()).unwrap();
+        let definitions = Definitions::load(&Mods::base()).unwrap();
         let mut weapon = definitions.weapon(TankKind::default()).clone();
         let mut rng = fastrand::Rng::with_seed(1);
         for drop in [0.0, 7.0].repeat(200) {

@@ -3,17 +3,16 @@
 use hecs::World;
 
 use super::physics::Physics;
-use super::{Event, Setting, TankId, Tick, missile};
+use super::{Event, PlayerId, Setting, Tank, Thing, Tick, missile, surface};
 
-/// Applies every blast among `events`, and returns the tanks that are left with no health.
+/// Applies every blast among `events`.
 pub(super) fn deal(
     world: &World,
     physics: &Physics,
     setting: &Setting,
     tick: Tick,
     events: &mut Vec<Event>,
-) -> Vec<TankId> {
-    let mut destroyed = Vec::new();
+) {
     for index in 0..events.len() {
         let Event::Exploded(blast) = events[index] else {
             continue;
@@ -22,28 +21,42 @@ pub(super) fn deal(
             setting.definitions.weapon(blast.missile.kind),
             blast.missile.player,
         );
+        events.extend(surface::crossing(Thing::Missile(by), blast.surface, true));
         missile::splash(&blast, world, physics, setting, |tank, strength| {
             let direct = if blast.struck == Some(tank.id) {
                 weapon.direct_damage
             } else {
                 0.0
             };
-            let damage = (direct + weapon.splash_damage * strength).round() as u16;
-            let (player, amount) = (tank.status.player, damage.min(tank.status.health));
-            if amount == 0 || tank.is_shielded(tick) {
-                return;
-            }
-            tank.status.health -= amount;
-            events.push(Event::Damaged { player, by, amount });
-            if tank.status.health == 0 {
-                events.push(Event::Destroyed {
-                    tank: tank.id,
-                    player,
-                    by,
-                });
-                destroyed.push(tank.id);
-            }
+            hurt(
+                tank,
+                (direct + weapon.splash_damage * strength).round() as u16,
+                by,
+                tick,
+                events,
+            );
         });
     }
-    destroyed
+}
+
+pub(super) fn hurt(
+    tank: &mut Tank,
+    damage: u16,
+    by: PlayerId,
+    tick: Tick,
+    events: &mut Vec<Event>,
+) {
+    let (player, amount) = (tank.status.player, damage.min(tank.status.health));
+    if amount == 0 || tank.is_shielded(tick) {
+        return;
+    }
+    tank.status.health -= amount;
+    events.push(Event::Damaged { player, by, amount });
+    if tank.status.health == 0 {
+        events.push(Event::Destroyed {
+            tank: tank.id,
+            player,
+            by,
+        });
+    }
 }

@@ -4,8 +4,10 @@ use glam::Vec3;
 use hecs::{Entity, World};
 
 use super::physics::Physics;
-use super::{Blast, Event, PlayerId, Setting, TICK_SECONDS, Tank, TankId, Tick, ballistics, ticks};
-use crate::content::{Definitions, TankKind};
+use super::{
+    Blast, Event, PlayerId, Setting, TICK_SECONDS, Tank, TankId, Tick, ballistics, prop, ticks,
+};
+use crate::content::{Definitions, Effect, Surface, TankKind};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MissileId {
@@ -80,25 +82,36 @@ fn sweep(
         .tanks_near(from, from.distance(to))
         .filter_map(|entity| view.get(entity));
     let others = near.filter(|tank| tank.id != missile.id.tank);
-    match ballistics::first_obstacle(from, to, others, setting) {
-        Some(hit) => Some(Blast {
-            missile: *missile,
-            position: hit.point,
+    let in_open_air = |position| Blast {
+        missile: *missile,
+        position,
+        struck: None,
+        surface: Surface::default(),
+        is_collected: false,
+    };
+    let on_prop =
+        prop::strike(from, to, world, setting).map(|distance| from.move_towards(to, distance));
+    if let Some(hit) = ballistics::first_obstacle(from, on_prop.unwrap_or(to), others, setting) {
+        // It stops just short, on its own side of a wall that has no thickness.
+        let position = hit.point.move_towards(from, 0.05);
+        let is_collected = setting.arena.surface(hit.surface).effect == Effect::Collect;
+        return Some(Blast {
             struck: hit.tank,
-        }),
-        // A ray can slip between two triangles, and then the missile is under the ground.
-        None => (tick >= missile.last_tick(&setting.definitions)
-            || to.y < setting.arena.ground(to).y)
-            .then_some(Blast {
-                missile: *missile,
-                position: from,
-                struck: None,
-            }),
+            surface: hit.surface,
+            is_collected,
+            ..in_open_air(position)
+        });
     }
+    // A ray can slip between two triangles, and then the missile is under the ground.
+    let is_spent = tick >= missile.last_tick(&setting.definitions) || setting.arena.is_buried(to);
+    on_prop.or(is_spent.then_some(from)).map(in_open_air)
 }
 
 fn shove(blast: &Blast, world: &World, physics: &Physics, setting: &Setting) {
     let weapon = setting.definitions.weapon(blast.missile.kind);
+    if !blast.is_collected {
+        prop::shove(blast, world, setting);
+    }
     splash(blast, world, physics, setting, |tank, strength| {
         let def = setting.definitions.tank(tank.status.kind);
         let arm = tank.nearest_point(blast.position, def) - tank.motion.position;
@@ -119,6 +132,9 @@ pub(super) fn splash(
     setting: &Setting,
     mut affect: impl FnMut(&mut Tank, f32),
 ) {
+    if blast.is_collected {
+        return;
+    }
     let radius = setting.definitions.weapon(blast.missile.kind).splash_radius;
     // A blast lies on the ground, which would otherwise hide it from everything.
     let source = blast.position + Vec3::Y * 0.5;

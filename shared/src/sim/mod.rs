@@ -9,8 +9,10 @@ mod event;
 mod input;
 mod missile;
 mod physics;
+mod prop;
 mod righting;
 mod supply;
+mod surface;
 mod tank;
 mod tick;
 mod turret;
@@ -21,18 +23,20 @@ use std::sync::Arc;
 
 use hecs::{Entity, World};
 
-pub use event::{Blast, Event};
+pub use event::{Blast, Event, Thing};
 pub use input::{Controls, Input};
 pub use missile::{Missile, MissileId};
+pub use prop::{MAX_PROPS, Prop, PropId};
 pub use supply::{Crate, CrateId, Descent};
 pub use tank::{Motion, PlayerId, Status, Tank, TankId};
 pub use tick::{TICK, TICK_RATE, TICK_SECONDS, Tick, ticks};
 pub use turret::{Turret, wrap};
 
 use self::physics::{Body, Physics};
+use self::surface::Footing;
 use crate::arena::Arena;
 use crate::content::Definitions;
-use crate::protocol::quantise;
+use crate::protocol::{quantise, quantise_prop};
 
 /// In m/s². A little more than the Earth's, which makes a tank this fast seem to float.
 pub const GRAVITY: f32 = 12.0;
@@ -96,11 +100,15 @@ impl Sim {
         } = self;
         turret::fire(world, setting, *tick, events);
         vehicle::drive(world, physics, setting, *tick);
+        prop::roll(world, physics, setting);
         physics.step(world, setting);
         turret::aim(world, setting);
         missile::fly(world, physics, setting, *tick, events);
         for tank in world.query_mut::<&mut Tank>() {
             quantise(tank);
+        }
+        for prop in world.query_mut::<&mut Prop>() {
+            quantise_prop(prop);
         }
         *tick += 1;
     }
@@ -114,11 +122,14 @@ impl Sim {
             tick,
             ..
         } = self;
-        let destroyed = damage::deal(world, physics, setting, *tick, events);
-        supply::descend(world, setting, *tick);
+        damage::deal(world, physics, setting, *tick, events);
+        surface::report(world, setting, *tick, events);
+        supply::descend(world, setting, *tick, events);
         supply::collect(world, physics, setting, *tick, events);
-        for id in destroyed {
-            self.remove_tank(id);
+        for event in events {
+            if let Event::Destroyed { tank, .. } = event {
+                self.remove_tank(*tank);
+            }
         }
     }
 
@@ -149,22 +160,47 @@ impl Sim {
         let entity = self.world.reserve_entity();
         let body = self
             .physics
-            .add(entity, self.setting.definitions.tank(tank.status.kind));
+            .add_tank(entity, self.setting.definitions.tank(tank.status.kind));
         self.world
-            .insert(entity, (tank, body))
+            .insert(entity, (tank, body, Footing::default()))
             .expect("the entity is reserved");
         self.tanks.insert(tank.id, entity);
     }
 
     pub fn remove_tank(&mut self, id: TankId) {
         if let Some(entity) = self.tanks.remove(&id) {
-            let body = self
-                .world
-                .remove_one::<Body>(entity)
-                .expect("every tank has a body");
-            self.physics.remove(body);
-            despawn(&mut self.world, [entity]);
+            self.remove_body(entity);
         }
+    }
+
+    /// Adds a prop, or restores the one that has its id.
+    pub fn put_prop(&mut self, mut prop: Prop) {
+        quantise_prop(&mut prop);
+        match self
+            .world
+            .query_mut::<&mut Prop>()
+            .into_iter()
+            .find(|old| old.id == prop.id)
+        {
+            Some(old) => *old = prop,
+            None => {
+                let body = self
+                    .physics
+                    .add_prop(self.setting.definitions.prop(prop.kind));
+                self.world.spawn((prop, body, Footing::default()));
+            }
+        }
+    }
+
+    pub fn retain_props(&mut self, keep: impl Fn(PropId) -> bool) {
+        let unwanted = self.matching(|prop: &Prop| !keep(prop.id));
+        unwanted
+            .into_iter()
+            .for_each(|entity| self.remove_body(entity));
+    }
+
+    pub fn props(&self) -> Vec<Prop> {
+        self.all()
     }
 
     pub fn retain_tanks(&mut self, keep: impl Fn(TankId) -> bool) {
@@ -195,39 +231,31 @@ impl Sim {
             .collect()
     }
 
-    /// The tanks that are under the ground or beyond the arena.
-    pub fn strays(&self) -> Vec<Tank> {
-        let is_stray = |tank: &&Tank| {
-            let middle = tank.middle(self.setting.definitions.tank(tank.status.kind));
-            !self.setting.arena.contains(middle)
-        };
-        self.world
-            .query::<&Tank>()
-            .iter()
-            .filter(is_stray)
-            .copied()
-            .collect()
-    }
-
     pub fn missiles(&self) -> Vec<Missile> {
-        self.world.query::<&Missile>().iter().copied().collect()
+        self.all()
     }
 
     pub fn set_missiles(&mut self, missiles: impl IntoIterator<Item = Missile>) {
-        self.remove_all::<Missile>();
+        let old = self.matching(|_: &Missile| true);
+        despawn(&mut self.world, old);
         self.world
             .extend(missiles.into_iter().map(|missile| (missile,)));
     }
 
     pub fn crates(&self) -> Vec<Crate> {
-        self.world.query::<&Crate>().iter().copied().collect()
+        self.all()
     }
 
     pub fn add_crate(&mut self, supply: Crate) {
         self.world.spawn((supply,));
     }
 
-    /// Removes every tank, missile and crate.
+    pub fn remove_crate(&mut self, id: CrateId) {
+        let found = self.matching(|supply: &Crate| supply.id == id);
+        despawn(&mut self.world, found);
+    }
+
+    /// Removes everything.
     pub fn clear(&mut self) {
         *self = Self::new(self.setting.clone(), self.tick);
     }
@@ -239,14 +267,26 @@ impl Sim {
         }
     }
 
-    fn remove_all<T: hecs::Component>(&mut self) {
-        let entities: Vec<_> = self
-            .world
-            .query_mut::<Entity>()
-            .with::<&T>()
-            .into_iter()
-            .collect();
-        despawn(&mut self.world, entities);
+    fn remove_body(&mut self, entity: Entity) {
+        self.physics.remove(
+            self.world
+                .remove_one::<Body>(entity)
+                .expect("it has a body"),
+        );
+        despawn(&mut self.world, [entity]);
+    }
+
+    fn all<T: hecs::Component + Copy>(&self) -> Vec<T> {
+        self.world.query::<&T>().iter().copied().collect()
+    }
+
+    fn matching<T: hecs::Component>(&self, is_wanted: impl Fn(&T) -> bool) -> Vec<Entity> {
+        let wanted = |(entity, component): (Entity, &T)| is_wanted(component).then_some(entity);
+        self.world
+            .query::<(Entity, &T)>()
+            .iter()
+            .filter_map(wanted)
+            .collect()
     }
 }
 

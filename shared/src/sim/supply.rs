@@ -4,7 +4,8 @@ use glam::{Vec2, Vec3};
 use hecs::{Entity, World};
 
 use super::physics::Physics;
-use super::{Event, GRAVITY, Missile, Setting, TICK_SECONDS, Tank, Tick};
+use super::{Event, GRAVITY, Missile, Setting, TICK_SECONDS, Tank, Thing, Tick, surface};
+use crate::arena::Hit;
 use crate::content::{CrateDef, CrateKind};
 use crate::protocol::quantise_crate;
 
@@ -39,30 +40,45 @@ impl CrateDef {
 }
 
 impl Crate {
-    /// A crate that a wind from `bearing` radians will carry down to `target`.
+    /// A crate that a wind from `bearing` radians will carry down to `target`. Under a roof it starts
+    /// lower, and near a wall it comes straight down.
     pub fn dropped(
         id: CrateId,
         kind: CrateKind,
-        def: &CrateDef,
         target: Vec3,
         bearing: f32,
         tick: Tick,
+        setting: &Setting,
     ) -> Self {
+        let (def, arena) = (setting.definitions.supply(kind), &setting.arena);
+        let (canopy, radius) = def.canopy();
+        let height =
+            (arena.headroom(target, def.drop_height + canopy + radius) - canopy - radius).max(0.5);
+        let origin = |velocity: Vec3| target - velocity * (height / def.sink_speed);
         let drift = Vec2::from_angle(bearing) * def.drift_speed;
-        let velocity = Vec3::new(drift.x, -def.sink_speed, drift.y);
-        let origin = target - velocity * (def.drop_height / def.sink_speed);
+        let mut velocity = Vec3::new(drift.x, -def.sink_speed, drift.y);
+        if !arena.sees(target + Vec3::Y * 0.3, origin(velocity) + Vec3::Y * 0.3) {
+            velocity *= Vec3::Y;
+        }
         Self {
             id,
             kind,
             ..Self::default()
         }
-        .changed(Descent::Drifting, tick, origin, velocity)
+        .changed(Descent::Drifting, tick, origin(velocity), velocity)
     }
 
     /// Where it is, `seconds` after the start of `tick`.
     pub fn position(&self, tick: Tick, seconds: f32, setting: &Setting) -> Vec3 {
         let free = self.unhindered(tick, seconds);
-        free.with_y(free.y.max(setting.arena.ground(free).y))
+        self.touchdown(free, setting).map_or(free, |hit| hit.point)
+    }
+
+    /// Where it meets the ground on its straight way to `free`.
+    fn touchdown(&self, free: Vec3, setting: &Setting) -> Option<Hit> {
+        (self.descent != Descent::Landed)
+            .then(|| setting.arena.sweep(self.origin, free))
+            .flatten()
     }
 
     fn unhindered(&self, tick: Tick, seconds: f32) -> Vec3 {
@@ -89,7 +105,7 @@ impl Crate {
 }
 
 /// Lands crates, and drops those whose parachutes a missile has just flown through.
-pub(super) fn descend(world: &mut World, setting: &Setting, tick: Tick) {
+pub(super) fn descend(world: &mut World, setting: &Setting, tick: Tick, events: &mut Vec<Event>) {
     let path = |missile: &Missile| {
         [-TICK_SECONDS, 0.0].map(|seconds| missile.position(tick, seconds, &setting.definitions))
     };
@@ -103,17 +119,27 @@ pub(super) fn descend(world: &mut World, setting: &Setting, tick: Tick) {
             continue;
         }
         let position = supply.unhindered(tick, 0.0);
-        let ground = setting.arena.ground(position);
+        // The last stretch is enough, since this runs every tick.
+        let ground = setting
+            .arena
+            .sweep(supply.unhindered(tick, -2.0 * TICK_SECONDS), position);
         let (height, radius) = setting.definitions.supply(supply.kind).canopy();
         let canopy = position + Vec3::Y * height;
-        if position.y <= ground.y {
-            *supply = supply.changed(Descent::Landed, tick, ground, Vec3::ZERO);
+        if let Some(ground) = ground {
+            *supply = supply.changed(Descent::Landed, tick, ground.point, Vec3::ZERO);
+            events.extend(surface::crossing(
+                Thing::Crate(supply.id),
+                ground.surface,
+                true,
+            ));
+        } else if position.y < supply.origin.y && !setting.arena.contains(position + Vec3::Y) {
+            events.push(Event::Strayed(Thing::Crate(supply.id)));
         } else if supply.descent == Descent::Drifting
             && paths
                 .iter()
                 .any(|&path| passes_within(path, canopy, radius))
         {
-            *supply = supply.changed(Descent::Falling, tick, position, supply.velocity);
+            *supply = supply.changed(Descent::Falling, tick, position, supply.velocity * Vec3::Y);
         }
     }
 }
@@ -140,7 +166,7 @@ pub(super) fn collect(
     let mut tanks = world.view::<&mut Tank>();
     for (entity, supply) in world.query::<(Entity, &Crate)>().iter() {
         let def = setting.definitions.supply(supply.kind);
-        let middle = supply.position(tick, 0.0, setting) + Vec3::Y * def.size / 2.0;
+        let middle = supply.unhindered(tick, 0.0) + Vec3::Y * def.size / 2.0;
         let reach = def.size * 0.7;
         let touching = physics.tanks_near(middle, reach).filter_map(|near| {
             let tank = tanks.get_mut(near).filter(|tank| tank.status.health > 0)?;

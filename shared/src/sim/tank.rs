@@ -40,6 +40,8 @@ pub struct Status {
     pub held_until: Tick,
     /// It takes no damage before this tick, unless it fires.
     pub shielded_until: Tick,
+    /// When it will be returned to safe ground, if it stays out of bounds.
+    pub rescue_at: Option<Tick>,
 }
 
 impl Status {

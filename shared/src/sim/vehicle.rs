@@ -4,9 +4,10 @@ use glam::{FloatExt, Quat, Vec3};
 use hecs::World;
 
 use super::physics::{Body, Physics};
+use super::surface::Footing;
 use super::{GRAVITY, Input, Motion, Setting, TICK_SECONDS, Tank, Tick, righting};
 use crate::arena::{Arena, Hit};
-use crate::content::{DriveDef, TankDef};
+use crate::content::{DriveDef, Surface, TankDef};
 
 pub const WHEELS: usize = 6;
 
@@ -57,7 +58,7 @@ pub fn wheels(motion: &Motion, def: &TankDef, arena: &Arena) -> [Wheel; WHEELS] 
 }
 
 pub(super) fn drive(world: &mut World, physics: &mut Physics, setting: &Setting, tick: Tick) {
-    for (tank, body) in world.query_mut::<(&mut Tank, &Body)>() {
+    for (tank, body, footing) in world.query_mut::<(&mut Tank, &Body, &mut Footing)>() {
         let def = setting.definitions.tank(tank.status.kind);
         let input = if tank.is_held(tick) {
             tank.input.idle()
@@ -67,16 +68,38 @@ pub(super) fn drive(world: &mut World, physics: &mut Physics, setting: &Setting,
         let wheels = wheels(&tank.motion, def, &setting.arena);
         let grounded = wheels.iter().filter(|wheel| wheel.ground.is_some()).count();
         righting::recover(tank, grounded);
-        let (force, torque) = forces(&tank.motion, input, def, &wheels);
+        footing.touching = under_most(&wheels);
+        let (force, torque) = forces(&tank.motion, input, def, &wheels, &setting.arena);
         physics.load(body, force, torque);
     }
 }
 
+/// The surface that the most wheels are on.
+fn under_most(wheels: &[Wheel; WHEELS]) -> Option<Surface> {
+    let surfaces = || {
+        wheels
+            .iter()
+            .filter_map(|wheel| Some(wheel.ground?.surface))
+    };
+    surfaces().max_by_key(|&surface| {
+        (
+            surfaces().filter(|&other| other == surface).count(),
+            surface,
+        )
+    })
+}
+
 /// The force and the torque about the centre of mass that the ground puts on the tank.
-fn forces(motion: &Motion, input: Input, def: &TankDef, wheels: &[Wheel; WHEELS]) -> (Vec3, Vec3) {
+fn forces(
+    motion: &Motion,
+    input: Input,
+    def: &TankDef,
+    wheels: &[Wheel; WHEELS],
+    arena: &Arena,
+) -> (Vec3, Vec3) {
     let loads = wheels
         .each_ref()
-        .map(|wheel| suspension_force(motion, def, wheel));
+        .map(|wheel| suspension_force(motion, def, wheel, arena));
     let total_load: f32 = loads.iter().sum();
     let normals = wheels
         .iter()
@@ -84,15 +107,25 @@ fn forces(motion: &Motion, input: Input, def: &TankDef, wheels: &[Wheel; WHEELS]
         .filter_map(|(wheel, load)| Some(wheel.ground?.normal * load));
     let (rotation, up) = (motion.rotation(), motion.up());
     // The hull leans on its springs, and the tyres work along the ground, not along the hull.
-    let footing = Quat::from_rotation_arc(up, normals.sum::<Vec3>().normalize_or(up)) * rotation;
-    let demand = Demand::of(motion, footing, input, def);
-    let (mut force, mut torque) = (Vec3::ZERO, Vec3::ZERO);
+    let along_ground =
+        Quat::from_rotation_arc(up, normals.sum::<Vec3>().normalize_or(up)) * rotation;
+    let speed = motion.velocity.length();
+    let drags = wheels.iter().zip(loads).filter_map(|(wheel, load)| {
+        Some(arena.surface(wheel.ground?.surface).drag_at(speed) * load)
+    });
+    let drag = drags.sum::<f32>() / total_load.max(1.0);
+    let demand = Demand::of(motion, along_ground, input, def, drag);
+    let sliding = motion
+        .velocity
+        .reject_from_normalized(along_ground * Vec3::Y);
+    let (mut force, mut torque) = (-sliding * drag * def.mass, Vec3::ZERO);
     for (wheel, load) in wheels.iter().zip(loads) {
         let Some(ground) = wheel.ground.filter(|_| load > 0.0) else {
             continue;
         };
-        let wanted = footing * demand.on(wheel, def) * (load / total_load);
+        let wanted = along_ground * demand.on(wheel, def) * (load / total_load);
         let grip = def.drive.grip
+            * arena.surface(ground.surface).grip
             * f32::inverse_lerp(GRIP_FADE[1], GRIP_FADE[0], ground.normal.y).clamp(0.0, 1.0);
         let tyre = wanted
             .reject_from_normalized(ground.normal)
@@ -108,13 +141,16 @@ fn forces(motion: &Motion, input: Input, def: &TankDef, wheels: &[Wheel; WHEELS]
 }
 
 /// In newtons. Never negative: a wheel cannot pull the hull down.
-fn suspension_force(motion: &Motion, def: &TankDef, wheel: &Wheel) -> f32 {
+fn suspension_force(motion: &Motion, def: &TankDef, wheel: &Wheel, arena: &Arena) -> f32 {
     let Some(ground) = wheel.ground else {
         return 0.0;
     };
     let mass = def.mass / WHEELS as f32;
     let stiffness = mass * GRAVITY / def.wheels.sag;
-    let damping = def.wheels.damping * 2.0 * (stiffness * mass).sqrt();
+    let damping = def.wheels.damping
+        * 2.0
+        * (stiffness * mass).sqrt()
+        * (1.0 - arena.surface(ground.surface).bounce).powi(2);
     let velocity = motion.velocity + motion.spin.cross(ground.point - motion.position);
     let force = stiffness * (wheel.lift + def.wheels.sag) - damping * velocity.dot(ground.normal);
     force.clamp(0.0, MAX_LOAD * mass * GRAVITY)
@@ -131,17 +167,19 @@ struct Demand {
 }
 
 impl Demand {
-    fn of(motion: &Motion, footing: Quat, input: Input, def: &TankDef) -> Self {
-        let (drive, to_footing) = (&def.drive, footing.inverse());
-        let (velocity, spin) = (to_footing * motion.velocity, to_footing * motion.spin);
+    fn of(motion: &Motion, along_ground: Quat, input: Input, def: &TankDef, drag: f32) -> Self {
+        let (drive, to_ground) = (&def.drive, along_ground.inverse());
+        let (velocity, spin) = (to_ground * motion.velocity, to_ground * motion.spin);
         // Cancelling gravity outright holds a tank still on a slope, where drag alone would creep.
-        let slope = to_footing * Vec3::Y * GRAVITY;
+        let slope = to_ground * Vec3::Y * GRAVITY;
 
         let limit = if input.throttle() < 0.0 {
             drive.reverse_speed
         } else {
             drive.top_speed
         };
+        // The brakes do not fight a surface that speeds the tank up.
+        let limit = limit * (1.0 - drag.min(0.0));
         let wanted = TRACTION * (input.throttle() * limit - velocity.z) + slope.z;
         let strength = strength(drive, velocity.z, wanted);
 

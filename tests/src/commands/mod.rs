@@ -1,6 +1,7 @@
 //! The real programs, run as a user would run them.
 
 mod failures;
+mod maps;
 mod namespaces;
 mod reports;
 mod windows;

@@ -94,6 +94,8 @@ fn every_command_has_help_with_examples() {
         " join",
         " screenshot",
         " swarm",
+        " new",
+        " check",
         "-server",
         "-server simulate",
     ];

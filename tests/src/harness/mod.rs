@@ -5,6 +5,8 @@
 mod desktop;
 mod game;
 mod host;
+mod level;
+mod players;
 mod program;
 mod proving_ground;
 mod relay;
@@ -14,6 +16,7 @@ mod wire;
 pub use desktop::Desktop;
 pub use game::{Client, Driver, Game};
 pub use host::Host;
+pub use level::Level;
 pub use program::{Outcome, Program};
 pub use proving_ground::ProvingGround;
 pub use relay::Relay;

@@ -4,16 +4,13 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use treadfall_shared::arena::{Arena, Heightmap, Start};
-use treadfall_shared::content::{Definitions, Mods};
 use treadfall_shared::sim::{
     Controls, Input, PlayerId, Setting, Sim, Status, Tank, TankId, Tick, ticks,
 };
 
-const ID: TankId = TankId(1);
+use super::Scenario;
 
-fn definitions() -> Arc<Definitions> {
-    Arc::new(Definitions::load(&Mods::load(&[]).unwrap()).unwrap())
-}
+const ID: TankId = TankId(1);
 
 pub struct ProvingGround {
     pub sim: Sim,
@@ -49,7 +46,7 @@ impl ProvingGround {
 
     /// A tank that has been dropped at `start`, and has settled.
     pub fn on(arena: Arc<Arena>, start: Start) -> Self {
-        let definitions = definitions();
+        let definitions = Scenario::new("duel").setup.definitions;
         let status = Status::fresh(
             PlayerId(0),
             definitions.tank_named("standard").unwrap(),
@@ -101,9 +98,10 @@ impl ProvingGround {
 }
 
 fn arena(height: impl Fn(Vec2) -> f32) -> Arc<Arena> {
+    let terrain = Heightmap::from_fn([256; 2], 1.5, |_, point| height(point));
     Arc::new(Arena::new(
-        Heightmap::from_fn(256, 1.5, |_, point| height(point)),
-        180.0,
-        Vec::new(),
+        &Scenario::new("duel").setup.map,
+        Some(terrain),
+        None,
     ))
 }

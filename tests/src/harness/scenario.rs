@@ -1,12 +1,20 @@
 //! Describes a match to test.
 
-use treadfall_server::{Match, Setup};
-use treadfall_shared::content::{Map, Mods, Package};
+use std::sync::Arc;
 
-use super::{Conditions, Game, seconds};
+use bytes::Bytes;
+use treadfall_server::bot::Skill;
+use treadfall_server::{Match, Setup};
+use treadfall_shared::content::{Definitions, Map, Mods, Package};
+
+use super::{Conditions, Game, Level, seconds};
+
+const DESERT: &str = include_str!("../../../maps/desert/map.toml");
 
 pub struct Scenario {
     pub setup: Setup,
+    /// The text of the desert's manifest, as the test has changed it.
+    desert: String,
     clients: usize,
     link: Conditions,
 }
@@ -14,17 +22,23 @@ pub struct Scenario {
 impl Scenario {
     /// A match of `mode` on the desert, with nobody in it.
     pub fn new(mode: &str) -> Self {
-        let (map, mods) = (Map::load("desert").unwrap(), Mods::load(&[]).unwrap());
+        let (mods, skill) = (Mods::base(), Skill::Normal);
+        let definitions = Arc::new(Definitions::load(&mods).unwrap());
+        let map = Arc::new(Map::load("desert", &definitions).unwrap());
         let setup = Setup {
             map,
+            origin: None,
             mods,
+            definitions,
             mode: mode.into(),
             bots: 0,
+            skill,
             max_players: 256,
             seed: 1,
         };
         Self {
             setup,
+            desert: DESERT.into(),
             clients: 0,
             link: Conditions::default(),
         }
@@ -40,23 +54,52 @@ impl Scenario {
         Self::scripted("return {}").flat()
     }
 
-    pub fn flat(mut self) -> Self {
-        let terrain = &mut self.setup.map.terrain;
-        (
-            terrain.hill_height,
-            terrain.dune_height,
-            terrain.foxhole_depth,
-        ) = (0.0, 0.0, 0.0);
+    pub fn flat(self) -> Self {
+        self.set("hill_height", "0")
+            .set("dune_height", "0")
+            .set("foxhole_depth", "0")
+    }
+
+    /// Changes one key of the desert's manifest.
+    pub fn set(mut self, key: &str, value: &str) -> Self {
+        let changed = |line: &str| {
+            if line.starts_with(&format!("{key} =")) {
+                format!("{key} = {value}\n")
+            } else {
+                format!("{line}\n")
+            }
+        };
+        self.desert = self.desert.lines().map(changed).collect();
+        let manifest = Bytes::from(self.desert.clone());
+        self.map_of([("map.toml", manifest)])
+    }
+
+    pub fn map_of<'a>(mut self, files: impl IntoIterator<Item = (&'a str, Bytes)>) -> Self {
+        let package = Package::in_memory("test-map", files).unwrap();
+        self.setup.map = Arc::new(Map::read(&package, &self.setup.definitions).unwrap());
         self
     }
 
+    pub fn on(self, level: &Level) -> Self {
+        self.map_of(level.files())
+    }
+
     /// Stacks a mod that has this one file.
-    pub fn with_file(mut self, path: &str, text: &str) -> Self {
-        let mut package = Package::empty("test-mod");
-        package.add("mod.toml", &b"name = 'Test'"[..]).unwrap();
-        package.add(path, text.as_bytes().to_vec()).unwrap();
-        self.setup.mods.stack(package).unwrap();
-        self
+    pub fn with_file(self, path: &str, text: &str) -> Self {
+        self.try_with_file(path, text).unwrap()
+    }
+
+    pub fn try_with_file(mut self, path: &str, text: &str) -> Result<Self, String> {
+        let files = [("mod.toml", "name = 'Test'"), (path, text)]
+            .map(|(path, text)| (path, text.to_owned().into()));
+        self.setup
+            .mods
+            .stack(&Package::in_memory("test-mod", files).unwrap())
+            .unwrap();
+        self.setup.definitions = Definitions::load(&self.setup.mods)
+            .map_err(|error| format!("{error:#}"))?
+            .into();
+        Ok(self)
     }
 
     pub fn bots(mut self, bots: usize) -> Self {
@@ -85,7 +128,12 @@ impl Scenario {
         for number in 0..self.clients {
             game.join(&[&format!("Player {number}")]);
         }
-        game.run(seconds(0.5) + self.link.round_trip * 5);
+        game.run(seconds(0.5) + self.link.round_trip * 8);
+        game.run_until(seconds(10.0), |game| {
+            game.clients
+                .iter()
+                .all(|client| client.session.world().is_some())
+        });
         game
     }
 }

@@ -4,26 +4,28 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::Vec3;
-use treadfall_shared::arena::{Arena, ArenaPlan, Start};
-use treadfall_shared::content::Map;
+use treadfall_shared::arena::{Arena, Start};
 use treadfall_shared::sim::{PlayerId, ballistics};
 
 use crate::harness::{ProvingGround, Scenario, seconds};
 
 fn desert(seed: u64, tanks: u16) -> Arc<Arena> {
-    Arc::new(Arena::generate(&ArenaPlan {
-        map: Map::load("desert").unwrap(),
+    Arc::new(Arena::build(
+        &Scenario::new("duel").setup.map,
         seed,
-        tanks,
-    }))
+        tanks.into(),
+    ))
 }
 
 #[test]
 fn the_two_foxholes_are_opposite_and_hidden_from_each_other() {
     for seed in 0..60 {
         let arena = desert(seed, 2);
-        let [a, b] = [0, 1].map(|side| arena.starts()[side].position);
-        assert!((a + b).with_y(0.0).length() < 0.01 && a.distance(b) > 1.3 * arena.radius());
+        let [a, b] = [0, 1].map(|side| arena.ring().unwrap().foxholes[side].position);
+        assert!(
+            (a + b).with_y(0.0).length() < 0.01
+                && a.distance(b) > 1.3 * arena.ring().unwrap().radius
+        );
         for corner in [-1.4, 0.0, 1.4] {
             let top = Vec3::new(corner, 2.0, corner);
             assert!(!arena.sees(a + top, b + top), "seed {seed}");
@@ -35,8 +37,8 @@ fn the_two_foxholes_are_opposite_and_hidden_from_each_other() {
 fn a_seed_always_gives_the_same_ground_and_another_seed_does_not() {
     let profile = |seed| {
         let arena = desert(seed, 2);
-        (0..arena.heightmap().cells())
-            .map(|index| arena.heightmap().sample(index, index))
+        (0..arena.terrain().unwrap().cells()[0])
+            .map(|index| arena.terrain().unwrap().sample(index, index))
             .collect::<Vec<_>>()
     };
     assert_eq!(profile(5), profile(5));
@@ -46,12 +48,12 @@ fn a_seed_always_gives_the_same_ground_and_another_seed_does_not() {
 #[test]
 fn the_arena_grows_to_give_every_tank_a_foxhole() {
     let arenas = [2, 3, 8, 24, 256].map(|tanks| (tanks, desert(1, tanks)));
-    assert!(arenas.is_sorted_by(|a, b| a.1.radius() < b.1.radius()));
+    assert!(arenas.is_sorted_by(|a, b| a.1.ring().unwrap().radius < b.1.ring().unwrap().radius));
     for (tanks, arena) in arenas {
         assert!(
-            arena.starts().len() >= tanks.into(),
+            arena.ring().unwrap().foxholes.len() >= tanks.into(),
             "{} for {tanks}",
-            arena.starts().len()
+            arena.ring().unwrap().foxholes.len()
         );
     }
 }
@@ -62,13 +64,14 @@ fn no_tank_climbs_the_edge_at_any_angle() {
         let arena = desert(seed, 2);
         for attempt in 0..10 {
             let bearing = attempt as f32 * TAU / 10.0;
-            let position =
-                arena.ground(ballistics::direction(bearing, 0.0) * (arena.radius() - 35.0));
+            let position = arena.ground(
+                ballistics::direction(bearing, 0.0) * (arena.ring().unwrap().radius - 35.0),
+            );
             let heading = bearing + [0.0, 0.5, -1.0][attempt % 3];
             let mut ground = ProvingGround::on(Arc::clone(&arena), Start { position, heading });
             for tank in ground.drive(1.0, 0.0, 20.0) {
                 let position = tank.motion.position;
-                let beyond = position.with_y(0.0).length() - arena.radius();
+                let beyond = position.with_y(0.0).length() - arena.ring().unwrap().radius;
                 assert!(
                     beyond < 11.0,
                     "seed {seed}, attempt {attempt}: {beyond} m past the edge"
@@ -88,7 +91,7 @@ fn a_tank_can_drive_out_of_its_foxhole_in_any_direction() {
         let arena = desert(seed, 2);
         let start = Start {
             heading: seed as f32,
-            ..arena.starts()[0]
+            ..arena.ring().unwrap().foxholes[0]
         };
         let mut ground = ProvingGround::on(arena, start);
         ground.drive(1.0, 0.0, 3.5);
@@ -109,13 +112,7 @@ fn a_tank_that_leaves_the_world_is_brought_back_as_it_was() {
         });
         game.run(seconds(3.0));
         let tank = game.tank(0).unwrap();
-        assert!(
-            game.stage()
-                .sim
-                .setting()
-                .arena
-                .is_floor(tank.motion.position)
-        );
+        assert!(game.stage().venue.nav.is_reachable(tank.motion.position));
         assert!(tank.motion.position.y > 0.0 && tank.status.health == 42);
     }
     assert_eq!(game.server.report().rescues, 2);

@@ -6,7 +6,7 @@ use treadfall_shared::sim::{Controls, Crate, Descent, PlayerId};
 
 use crate::harness::{Game, Scenario, seconds};
 
-const BOT: PlayerId = PlayerId(1);
+const BOT: PlayerId = PlayerId(0);
 
 fn bot_position(game: &Game) -> Vec3 {
     game.stage().tank(BOT).unwrap().unwrap().motion.position

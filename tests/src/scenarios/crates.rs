@@ -15,10 +15,10 @@ fn drop_onto(game: &Game, kind: &str, [x, z]: [f32; 2]) {
     let supply = Crate::dropped(
         id,
         kind,
-        definitions.supply(kind),
         Vec3::new(x, 0.0, z),
         0.0,
         sim.tick(),
+        sim.setting(),
     );
     sim.add_crate(supply);
 }

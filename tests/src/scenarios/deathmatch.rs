@@ -106,7 +106,7 @@ fn reaching_the_limit_wins_and_a_new_match_follows() {
 fn a_crowd_gets_a_larger_arena_and_keeps_its_scores() {
     let mut game = deathmatch();
     game.kill(1, 0);
-    let radius = |game: &Game| game.seen_by(0).sight().setting.arena.radius();
+    let radius = |game: &Game| game.seen_by(0).sight().setting.arena.ring().unwrap().radius;
     let small = radius(&game);
     for _ in 0..3 {
         game.join(&["A", "B", "C", "D"]);

@@ -31,7 +31,15 @@ fn tanks_drop_into_their_foxholes_with_full_health_and_three_missiles() {
         },
     );
     game.run(seconds(1.4));
-    let starts = game.stage().sim.setting().arena.starts().to_vec();
+    let starts = game
+        .stage()
+        .sim
+        .setting()
+        .arena
+        .ring()
+        .unwrap()
+        .foxholes
+        .to_vec();
     for tank in [0, 1].map(|client| game.tank(client).unwrap()) {
         assert_eq!((tank.status.health, tank.status.ammo), (100, 3));
         assert!(
@@ -58,7 +66,14 @@ fn the_survivor_scores_and_a_fresh_round_follows() {
 #[test]
 fn the_first_to_five_wins_and_a_new_match_starts_on_new_ground() {
     let mut game = duel(2);
-    let first_start = game.seen_by(0).sight().setting.arena.starts()[0];
+    let first_start = game
+        .seen_by(0)
+        .sight()
+        .setting
+        .arena
+        .ring()
+        .unwrap()
+        .foxholes[0];
     for (victim, killer) in [(1, 0), (0, 1), (1, 0), (1, 0), (1, 0), (1, 0)] {
         assert!(!game.was_told(0, "wins the match"));
         game.kill(victim, killer);
@@ -66,8 +81,18 @@ fn the_first_to_five_wins_and_a_new_match_starts_on_new_ground() {
     }
     assert!(game.was_told(1, "Player 0 wins the match") && game.was_told(1, "5 to 1"));
     assert_eq!([game.score_seen_by(0, 0), game.score_seen_by(0, 1)], [0, 0]);
-    let start = game.seen_by(0).sight().setting.arena.starts()[0];
-    assert!(start != first_start && start == game.stage().sim.setting().arena.starts()[0]);
+    let start = game
+        .seen_by(0)
+        .sight()
+        .setting
+        .arena
+        .ring()
+        .unwrap()
+        .foxholes[0];
+    assert!(
+        start != first_start
+            && start == game.stage().sim.setting().arena.ring().unwrap().foxholes[0]
+    );
 }
 
 #[test]

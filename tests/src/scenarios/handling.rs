@@ -4,11 +4,10 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use treadfall_shared::arena::{Arena, ArenaPlan};
-use treadfall_shared::content::Map;
+use treadfall_shared::arena::Arena;
 use treadfall_shared::sim::{Controls, Sim, TICK_SECONDS, Tank, vehicle, wrap};
 
-use crate::harness::ProvingGround;
+use crate::harness::{ProvingGround, Scenario};
 
 fn degrees_turned(path: &[Tank]) -> f32 {
     let turn = |pair: &[Tank]| wrap(pair[1].motion.heading() - pair[0].motion.heading());
@@ -213,12 +212,8 @@ fn the_barrel_holds_its_aim_while_the_hull_spins() {
 
 #[test]
 fn a_mid_drive_state_continues_identically_in_a_fresh_world() {
-    let arena = Arc::new(Arena::generate(&ArenaPlan {
-        map: Map::load("desert").unwrap(),
-        seed: 3,
-        tanks: 8,
-    }));
-    for &start in arena.starts() {
+    let arena = Arc::new(Arena::build(&Scenario::new("duel").setup.map, 3, 8));
+    for &start in &arena.ring().unwrap().foxholes {
         let mut original = ProvingGround::on(Arc::clone(&arena), start);
         original.drive(1.0, 0.1, 4.0);
         let mut sim = Sim::new(original.sim.setting().clone(), original.sim.tick());

@@ -63,7 +63,7 @@ fn the_mode_in_the_modding_guide_plays() {
 #[test]
 fn the_guide_describes_every_function_of_the_api() {
     let script = r#"
-        return { start = function() for name in game do game.announce({ title = name }) end end }"#;
+        return { join = function() for name in game do game.announce({ title = name }) end end }"#;
     let game = Scenario::scripted(script).players(1).start();
     let guide = include_str!("../../../docs/modding.md");
     let rows = guide
@@ -110,9 +110,10 @@ fn a_bad_definition_is_named_with_its_file_and_key() {
             "there is no weapons/misile.toml; did you mean `missile`?",
         ),
     ] {
-        let error = load_error(
-            Scenario::new("duel").with_file("tanks/standard.toml", &tank.replace(from, to)),
-        );
+        let error = Scenario::new("duel")
+            .try_with_file("tanks/standard.toml", &tank.replace(from, to))
+            .err()
+            .unwrap();
         assert!(error.contains(message), "{error}");
     }
 }

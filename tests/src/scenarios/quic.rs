@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use treadfall::app::{Address, Remote};
 use treadfall::session::Report;
-use treadfall_server::{Match, Setup, host};
+use treadfall_server::{Setup, host};
 use treadfall_shared::home::Home;
 use treadfall_shared::link::Identity;
 use treadfall_shared::sim::{Controls, Sight, Tank, wrap};
@@ -17,8 +17,8 @@ use crate::harness::{Conditions, Relay, Scenario, seconds};
 fn serve(setup: Setup, length: Duration) -> (SocketAddr, JoinHandle<host::Summary>) {
     let (tell, told) = mpsc::channel();
     let thread = thread::spawn(move || {
-        let (game, identity) = (Match::new(setup).unwrap(), Identity::generate().unwrap());
-        let server = host::Dedicated::listen(game, "127.0.0.1:0".parse().ok(), &identity).unwrap();
+        let identity = Identity::generate().unwrap();
+        let server = host::Dedicated::listen(setup, "127.0.0.1:0".parse().ok(), &identity).unwrap();
         tell.send(server.address()).unwrap();
         server.run(Some(length))
     });
@@ -27,18 +27,12 @@ fn serve(setup: Setup, length: Duration) -> (SocketAddr, JoinHandle<host::Summar
 
 /// Plays until the server stops.
 fn play(server: SocketAddr, mut pilot: impl FnMut(usize, &Tank, &Sight) -> Controls) -> Remote {
-    let (remote, home) = (
-        Remote::new(vec!["Me".into()]).unwrap(),
-        tempfile::tempdir().unwrap(),
-    );
+    let folder = tempfile::tempdir().unwrap();
+    let home = Home::at(folder.path());
+    let remote = Remote::new(vec!["Me".into()], &home).unwrap();
     let address = Address::resolve(&server.to_string()).unwrap();
     remote
-        .run(
-            &address,
-            &Home::at(home.path()),
-            Some(seconds(20.0)),
-            &mut pilot,
-        )
+        .run(&address, &home, Some(seconds(20.0)), &mut pilot)
         .unwrap();
     remote
 }
@@ -68,8 +62,7 @@ fn ram(server: SocketAddr) -> (usize, Report) {
 
 #[test]
 fn two_tanks_ram_each_other_through_a_bad_link() {
-    let mut setup = Scenario::new("duel").flat().setup;
-    setup.map.terrain.radius = 45.0;
+    let setup = Scenario::new("duel").flat().set("radius", "45").setup;
     let (address, server) = serve(setup, seconds(16.0));
     let relay = Relay::to(address, Conditions::BAD);
     let rams = [relay.address; 2].map(|address| thread::spawn(move || ram(address)));

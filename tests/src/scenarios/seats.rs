@@ -86,14 +86,22 @@ fn a_match_holds_256_players_and_tells_the_next_that_it_is_full() {
         game.join(&["Same"; 4]);
     }
     game.run(seconds(0.3));
-    let mut names = names(&game, 63);
+    let refused: Vec<_> = game
+        .clients
+        .iter()
+        .filter_map(|client| client.ended.as_deref())
+        .collect();
+    assert_eq!(refused, ["the server is full: 256 of 256 places are taken"]);
+    let mut names = names(
+        &game,
+        game.clients
+            .iter()
+            .position(|client| client.ended.is_none())
+            .unwrap(),
+    );
     names.sort_unstable();
     names.dedup();
     assert_eq!(names.len(), 256);
-    assert_eq!(
-        game.clients[64].ended.as_deref(),
-        Some("the server is full: 256 of 256 places are taken")
-    );
 }
 
 #[test]

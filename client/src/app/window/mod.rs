@@ -95,6 +95,13 @@ impl App {
         let pause = self
             .is_paused
             .then(|| (title.into(), "Esc or a click to play, Q to quit".into()));
+        let download = self.game.download();
+        let downloading = download.map(|progress| {
+            (
+                "Downloading the map".into(),
+                format!("{progress}; Esc cancels"),
+            )
+        });
         let mut figures = Vec::new();
         if self.shows_figures {
             figures = self.game.figures();
@@ -113,7 +120,8 @@ impl App {
                 .game
                 .hands(|hands| hands.gazes()[0].is_some())
                 .unwrap_or(false),
-            card: pause.or_else(|| self.game.trouble()),
+            card: pause.or(downloading).or_else(|| self.game.trouble()),
+            progress: download.map(|progress| progress.done as f32 / progress.total.max(1) as f32),
             figures,
         }
     }
@@ -132,6 +140,10 @@ impl App {
         };
         let is_fresh_press = event.state.is_pressed() && !event.repeat;
         match key {
+            KeyCode::Escape if is_fresh_press && self.game.download().is_some() => events.exit(),
+            KeyCode::F4 if is_fresh_press => {
+                self.screen.iter_mut().for_each(Screen::toggle_collision)
+            }
             KeyCode::Escape if is_fresh_press => self.set_paused(!self.is_paused),
             KeyCode::F3 if is_fresh_press => self.shows_figures ^= true,
             KeyCode::F11 if is_fresh_press => {

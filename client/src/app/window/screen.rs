@@ -66,6 +66,10 @@ impl Screen {
         );
     }
 
+    pub(super) fn toggle_collision(&mut self) {
+        self.renderer.shows_collision ^= true;
+    }
+
     pub(super) fn has_focus(&self) -> bool {
         self.has_focus
     }

@@ -25,7 +25,8 @@ layout(location = 0) out vec4 colour;
 layout(location = 1) out vec2 shape;
 
 void main() {
-    vec3 normal = normalize(world_normal);
+    vec3 facet = cross(dFdx(world_position), dFdy(world_position));
+    vec3 normal = normalize(world_normal == vec3(0.0) ? facet : world_normal);
     vec3 halfway = normalize(normalize(eye - world_position) + to_sun);
     float highlight = 0.1 * look.x * band(0.955, dot(normal, halfway));
     vec3 lit = (own_colour + highlight) * light_on(world_position, normal);

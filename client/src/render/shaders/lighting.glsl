@@ -15,6 +15,7 @@ const int MAX_LIGHTS = 16;
 uniform int light_count;
 uniform vec4 light_places[MAX_LIGHTS]; // position and reach
 uniform vec3 light_colours[MAX_LIGHTS];
+uniform vec4 light_cones[MAX_LIGHTS]; // direction, and the cosine at the beam's edge
 
 #ifdef FRAGMENT
 
@@ -23,12 +24,15 @@ float band(float edge, float value) {
     return clamp((value - edge) / max(fwidth(value), 1e-5) + 0.5, 0.0, 1.0);
 }
 
+// Shadows fade out at the edges of their map.
 float shadow_lookup(sampler2DShadow map, vec3 place) {
-    vec2 reach = 0.7 / vec2(textureSize(map, 0));
-    return 0.25 * (texture(map, place + vec3(reach.x, reach.y, 0.0))
-                 + texture(map, place + vec3(-reach.x, reach.y, 0.0))
-                 + texture(map, place + vec3(reach.x, -reach.y, 0.0))
-                 + texture(map, place + vec3(-reach.x, -reach.y, 0.0)));
+    vec2 reach = 0.7 / vec2(textureSize(map, 0)), from_middle = abs(place.xy - 0.5);
+    place.z = min(place.z, 1.0);
+    float lit = texture(map, place + vec3(reach.x, reach.y, 0.0))
+              + texture(map, place + vec3(-reach.x, reach.y, 0.0))
+              + texture(map, place + vec3(reach.x, -reach.y, 0.0))
+              + texture(map, place + vec3(-reach.x, -reach.y, 0.0));
+    return max(smoothstep(1.2, 2.8, lit), smoothstep(0.45, 0.5, max(from_middle.x, from_middle.y)));
 }
 
 // 1 in the sun and 0 in shadow. Lookups start a few texels off the surface, or it would shade itself.
@@ -36,11 +40,7 @@ float sun_visibility(vec3 position, vec3 normal) {
     vec3 away = normal * 2.0 + to_sun * 1.5;
     vec3 in_ground = (to_ground_shadows * vec4(position + away * ground_texel, 1.0)).xyz;
     vec3 in_figures = (to_figure_shadows * vec4(position + away * figure_texel, 1.0)).xyz;
-    vec2 from_middle = abs(in_figures.xy - 0.5);
-    float beyond = smoothstep(0.44, 0.5, max(from_middle.x, from_middle.y));
-    float figures = smoothstep(0.3, 0.7, shadow_lookup(figure_shadows, in_figures));
-    float ground = smoothstep(0.3, 0.7, shadow_lookup(ground_shadows, in_ground));
-    return min(ground, max(figures, beyond));
+    return min(shadow_lookup(ground_shadows, in_ground), shadow_lookup(figure_shadows, in_figures));
 }
 
 vec3 nearby_light(vec3 position, vec3 normal) {
@@ -50,6 +50,7 @@ vec3 nearby_light(vec3 position, vec3 normal) {
         float range = length(to_light);
         float facing = clamp(0.55 + 0.9 * dot(normal, to_light) / max(range, 0.01), 0.0, 1.0);
         float strength = max(1.0 - range / light_places[index].w, 0.0) * facing;
+        strength *= clamp(12.0 * (dot(light_cones[index].xyz, -to_light) / max(range, 0.01) - light_cones[index].w), 0.0, 1.0);
         vec3 steps = smoothstep(vec3(0.06, 0.22, 0.4), vec3(0.09, 0.25, 0.43), vec3(strength));
         sum += light_colours[index] * dot(steps, vec3(0.12, 0.2, 0.3));
     }
@@ -61,6 +62,8 @@ vec3 light_on(vec3 position, vec3 normal) {
     float facing = dot(normal, to_sun);
     float sun = 0.42 * band(0.14, facing) + 0.27 * band(0.44, facing) + 0.2 * band(0.74, facing);
     vec3 ambient = mix(groundlight, skylight, 0.62 + 0.38 * normal.y);
+    // Walls that face different ways stay apart in the shade.
+    ambient *= 1.0 + dot(normal.xz, vec2(0.16, -0.07));
     return ambient + sunlight * sun * sun_visibility(position, normal) + nearby_light(position, normal);
 }
 

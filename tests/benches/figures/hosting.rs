@@ -1,58 +1,30 @@
-//! Measures what hosting costs and how well play is predicted, through the real programs.
-//!
-//! `cargo bench --bench hosting [-- NAME...]`. Linux only, as root, with iproute2 and nftables.
+//! What hosting costs, and how well play is predicted.
 
-#![expect(clippy::unwrap_used, reason = "a panic is how a benchmark fails")]
-
-use std::fs;
 use std::thread::sleep;
 use std::time::Instant;
 
 use serde_json::Value;
 use treadfall_tests::harness::{Conditions, Host, Program, Relay, seconds};
 
+use crate::usage::{children_cpu_ms, cpu_ms, field, peak_memory_mib};
+
 const WARM_UP: f64 = 10.0;
 const WINDOW: f64 = 30.0;
 
-fn main() {
-    let benchmarks: [(&str, fn()); 6] = [
-        ("simulate", simulate),
-        ("clients-8", || serve(8, 0, "")),
-        ("clients-24", || serve(4, 20, "")),
-        ("clients-256", || serve(0, 256, "taskset -c 0")),
-        ("clean-link", || predict(None)),
-        ("bad-link", || predict(Some(Conditions::BAD))),
-    ];
-    let wanted: Vec<_> = std::env::args()
-        .skip(1)
-        .filter(|word| !word.starts_with('-'))
-        .collect();
-    for (name, run) in benchmarks {
-        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
-            println!("== {name}");
-            run();
-        }
-    }
-}
-
-fn simulate() {
-    Program::run("treadfall-server --version");
-    for (bots, length) in [(16, 1200), (256, 120)] {
-        let before = children_cpu_ms();
-        let report = Program::run(&format!(
-            "treadfall-server simulate --bots {bots} --seconds {length} --json"
-        ))
-        .json();
-        let cost = (children_cpu_ms() - before) / f64::from(bots * length);
-        println!(
-            "{bots} bots: {cost:.3} CPU ms per tank-second, {} kills, tick_ms {}",
-            report["kills"], report["tick_ms"]
-        );
-    }
+pub(crate) fn simulate(map: &str, bots: u32, length: u32) {
+    let before = children_cpu_ms();
+    let line =
+        format!("treadfall-server simulate --map {map} --bots {bots} --seconds {length} --json");
+    let report = Program::run(&line).json();
+    let cost = (children_cpu_ms() - before) / f64::from(bots * length);
+    println!(
+        "{bots} bots: {cost:.3} CPU ms per tank-second, {} kills, tick_ms {}",
+        report["kills"], report["tick_ms"]
+    );
 }
 
 /// A server with `joiners` whole clients, and `drones` more connections from one swarm.
-fn serve(joiners: usize, drones: usize, pinning: &str) {
+pub(crate) fn serve(joiners: usize, drones: usize, pinning: &str) {
     let (host, length) = (Host::isolated(), WARM_UP + WINDOW + 2.0);
     count_traffic(&host);
     let mut server = host.start(&format!(
@@ -90,7 +62,7 @@ fn serve(joiners: usize, drones: usize, pinning: &str) {
 }
 
 /// Eight autopilots fighting each other.
-fn predict(link: Option<Conditions>) {
+pub(crate) fn predict(link: Option<Conditions>) {
     let (mut server, address) = Program::server("--json");
     let relay = link.map(|link| Relay::to(address.parse().unwrap(), link));
     let address = relay
@@ -148,32 +120,4 @@ fn traffic(host: &Host) -> [f64; 2] {
         .map(|rest| field(rest, 0))
         .collect();
     counts.try_into().unwrap()
-}
-
-/// Over all of its threads.
-fn cpu_ms(program: &Program) -> f64 {
-    let threads = fs::read_dir(format!("/proc/{}/task", program.id())).unwrap();
-    threads
-        .map(|thread| {
-            field(
-                &fs::read_to_string(thread.unwrap().path().join("schedstat")).unwrap(),
-                0,
-            ) / 1e6
-        })
-        .sum()
-}
-
-/// User and system time of the programs that have ended, which Linux counts in hundredths of a second.
-fn children_cpu_ms() -> f64 {
-    let stat = fs::read_to_string("/proc/self/stat").unwrap();
-    10.0 * (field(&stat, 15) + field(&stat, 16))
-}
-
-fn peak_memory_mib(program: &Program) -> f64 {
-    let status = fs::read_to_string(format!("/proc/{}/status", program.id())).unwrap();
-    field(status.split_once("VmHWM:").unwrap().1, 0) / 1024.0
-}
-
-fn field(text: &str, index: usize) -> f64 {
-    text.split_whitespace().nth(index).unwrap().parse().unwrap()
 }

@@ -1,30 +1,30 @@
 //! The state of a match, and the commands through which a mode changes it.
 
-use std::f32::consts::TAU;
-use std::sync::Arc;
+mod arena;
+mod hazards;
+mod things;
+mod traps;
+
+use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use treadfall_shared::arena::{Arena, ArenaPlan, Start};
-use treadfall_shared::content::Definitions;
-use treadfall_shared::protocol::{Banner, MAX_BANNER_CHARS, MAX_PLAYERS, Notice, Welcome};
+use treadfall_shared::arena::Start;
+use treadfall_shared::protocol::{Banner, MAX_BANNER_CHARS, Notice, Welcome};
 use treadfall_shared::sim::{
-    Crate, CrateId, Event, PlayerId, Setting, Sim, Status, Tank, TankId, Tick, ticks,
+    CrateId, Event, PlayerId, Prop, PropId, Sim, Status, Tank, TankId, Tick, ticks,
 };
 use treadfall_shared::text::plain;
 
-use super::placement;
 use super::roster::{Driver, Roster};
 use super::tally::{Report, Tally};
+use super::{Venue, placement};
 use crate::Setup;
-use crate::bot::{self, Bot};
+use crate::bot::{self, Bot, Skill};
 
-/// Tanks arrive from this far above the ground, in metres.
+/// Tanks arrive from this far above the ground, in metres, where there is the headroom.
 const DROP_HEIGHT: f32 = 6.0;
-const MAX_CRATES: usize = 1024;
 const MAX_NOTICES_PER_TICK: usize = 2048;
-/// Generating an arena stalls every machine in the match, so it cannot happen more often.
-const ARENA_INTERVAL: u32 = ticks(1.0);
 
 /// How a new tank enters the match.
 #[derive(Clone, Debug, Default)]
@@ -41,37 +41,37 @@ pub struct TankOrder {
 
 pub struct Stage {
     pub sim: Sim,
+    pub venue: Venue,
     pub(crate) roster: Roster,
     pub(crate) rng: Rng,
     pub(crate) tally: Tally,
     /// What the clients have yet to be told.
     pub(super) notices: Vec<Notice>,
-    plan: ArenaPlan,
+    /// Each prop as it was spawned.
+    props: BTreeMap<PropId, Prop>,
+    plights: BTreeMap<PlayerId, traps::Plight>,
+    skill: Skill,
     /// When a mode last asked for a new arena.
     planned: Option<Tick>,
     last_tank: TankId,
     last_crate: CrateId,
+    last_prop: PropId,
 }
 
 impl Stage {
     pub(super) fn new(setup: &Setup) -> Result<Self> {
-        let plan = ArenaPlan {
-            map: setup.map.clone(),
-            seed: setup.seed,
-            tanks: 2,
-        };
-        let definitions = Arc::new(Definitions::load(&setup.mods)?);
-        let setting = Setting {
-            arena: Arc::new(Arena::generate(&plan)),
-            definitions,
-        };
+        let venue = Venue::build(&setup.map, &setup.definitions, setup.seed, 2)?;
         Ok(Self {
-            sim: Sim::new(setting, Tick::default()),
+            sim: Sim::new(venue.setting.clone(), Tick::default()),
+            venue,
             roster: Roster::default(),
             rng: Rng::with_seed(setup.seed).fork(),
             tally: Tally::default(),
             notices: Vec::new(),
-            plan,
+            props: BTreeMap::new(),
+            plights: BTreeMap::new(),
+            skill: setup.skill,
+            last_prop: PropId::default(),
             planned: None,
             last_tank: TankId::default(),
             last_crate: CrateId::default(),
@@ -132,65 +132,11 @@ impl Stage {
         Ok(())
     }
 
-    /// Sends a crate down to a random place on the floor, unless the arena is full of them.
-    pub fn drop_crate(&mut self, name: &str) -> Result<()> {
-        let Setting { arena, definitions } = self.sim.setting();
-        let (kind, crates) = (definitions.crate_named(name)?, self.sim.crates());
-        if crates.len() < MAX_CRATES {
-            let is_taken = |id| crates.iter().any(|supply| supply.id.0 == id);
-            let id = CrateId(next_free(&mut self.last_crate.0, is_taken));
-            let (target, bearing) = (arena.open_ground(&mut self.rng), self.rng.f32() * TAU);
-            let def = definitions.supply(kind);
-            self.sim.add_crate(Crate::dropped(
-                id,
-                kind,
-                def,
-                target,
-                bearing,
-                self.sim.tick(),
-            ));
-        }
-        Ok(())
-    }
-
-    /// Removes every tank, missile and crate.
+    /// Removes every tank, missile, crate and prop.
     pub fn clear(&mut self) {
         self.sim.clear();
+        self.props.clear();
         self.roster.iter_mut().for_each(|player| player.tank = None);
-    }
-
-    /// Clears the match into a new arena with room for `tanks`. The first has the match's seed.
-    pub fn new_arena(&mut self, tanks: usize) {
-        self.clear();
-        let tick = self.sim.tick();
-        if self
-            .planned
-            .is_some_and(|planned| tick.since(planned) < ARENA_INTERVAL)
-        {
-            return;
-        }
-        let seed = if self.planned.replace(tick).is_some() {
-            self.rng.u64(..)
-        } else {
-            self.plan.seed
-        };
-        let plan = ArenaPlan {
-            seed,
-            tanks: tanks.clamp(2, MAX_PLAYERS) as u16,
-            ..self.plan.clone()
-        };
-        if plan != self.plan {
-            let arena = Arc::new(Arena::generate(&plan));
-            self.sim = Sim::new(
-                Setting {
-                    arena,
-                    ..self.sim.setting().clone()
-                },
-                tick,
-            );
-            self.notices.push(Notice::Arena(Box::new(plan.clone())));
-            self.plan = plan;
-        }
     }
 
     /// Shows words to one player, or to all.
@@ -230,27 +176,25 @@ impl Stage {
                 self.notices.push(Notice::Kill { victim, killer });
             }
         }
-        self.rescue_strays();
         events
-    }
-
-    /// Brings back tanks that have left the world, as they are but under a new id.
-    fn rescue_strays(&mut self) {
-        for tank in self.sim.strays() {
-            self.tally.rescues += 1;
-            self.place(tank.status, None)
-                .expect("every tank has a player");
-        }
     }
 
     fn place(&mut self, status: Status, start: Option<Start>) -> Result<()> {
         self.remove_tank(status.player)?;
-        let start = start.unwrap_or_else(|| placement::safest(&self.sim, &mut self.rng));
+        let start = start
+            .unwrap_or_else(|| placement::safest(&self.sim, &self.venue.places, &mut self.rng));
         let id = TankId(next_free(&mut self.last_tank.0, |id| {
             self.sim.tank(TankId(id)).is_some()
         }));
+        let def = self.venue.setting.definitions.tank(status.kind);
+        let room = self.venue.setting.arena.clear_height(
+            start.position,
+            def.size.z / 2.0,
+            DROP_HEIGHT + def.size.y,
+        );
+        let height = (room - def.size.y).max(def.balance_height + 0.1);
         let player = self.roster.get_mut(status.player)?;
-        let tank = Tank::dropped(id, status, start, DROP_HEIGHT, player.input);
+        let tank = Tank::dropped(id, status, start, height, player.input);
         (player.tank, player.input) = (Some(id), tank.input);
         self.sim.put_tank(tank);
         Ok(())
@@ -265,9 +209,9 @@ impl Stage {
         Ok(())
     }
 
-    /// The foxhole with this number, counting from 1.
+    /// The start with this number, counting from 1.
     pub fn start(&self, number: usize) -> Result<Start> {
-        let starts = self.sim.setting().arena.starts();
+        let starts = &self.venue.places.starts;
         let start = number
             .checked_sub(1)
             .and_then(|index| starts.get(index))
@@ -298,7 +242,7 @@ impl Stage {
     }
 
     pub(super) fn hand_to_bot(&mut self, player: PlayerId) {
-        let bot = Box::new(Bot::new(self.rng.u64(..)));
+        let bot = Box::new(Bot::new(self.skill, self.rng.u64(..)));
         self.hand_over(player, Driver::Bot(bot));
     }
 
@@ -327,8 +271,6 @@ impl Stage {
     pub(super) fn welcome(&self, seats: &[PlayerId]) -> Welcome {
         Welcome {
             seats: seats.to_vec(),
-            definitions: Definitions::clone(&self.sim.setting().definitions),
-            arena: self.plan.clone(),
             players: self
                 .roster
                 .iter()

@@ -1,0 +1,179 @@
+//! Fetches the files of a map that this client lacks, a piece at a time, and checks their hashes.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use bytes::Bytes;
+use treadfall_shared::content::{FileHash, ListedFile, Listing, Package};
+use treadfall_shared::protocol::{CHUNK_BYTES, CHUNKS_IN_FLIGHT, Request};
+use treadfall_shared::text::plain;
+
+/// Where files are kept between matches. Nothing that it returns is trusted.
+pub trait Shelf: Send {
+    /// As much of the file as it has: all, some or nothing.
+    fn read(&mut self, file: &ListedFile) -> Vec<u8>;
+    fn write(&mut self, file: &ListedFile, offset: usize, bytes: &[u8]);
+}
+
+/// A shelf that keeps nothing.
+impl Shelf for () {
+    fn read(&mut self, _: &ListedFile) -> Vec<u8> {
+        Vec::new()
+    }
+
+    fn write(&mut self, _: &ListedFile, _: usize, _: &[u8]) {}
+}
+
+struct Partial {
+    file: ListedFile,
+    bytes: Vec<u8>,
+    /// How far the requests have got.
+    asked: u64,
+    /// Whether its start came from the shelf, and so may be what is wrong with it.
+    is_resumed: bool,
+}
+
+/// In bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    pub done: u64,
+    pub total: u64,
+}
+
+impl std::fmt::Display for Progress {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(
+            out,
+            "{:.1} of {:.1} MB",
+            self.done as f64 / 1e6,
+            self.total as f64 / 1e6
+        )
+    }
+}
+
+pub(super) struct Download {
+    shelf: Box<dyn Shelf>,
+    pub(super) complete: BTreeMap<FileHash, Bytes>,
+    partial: Vec<Partial>,
+    total: u64,
+    in_flight: usize,
+    /// Over the whole session.
+    pub(super) received: u64,
+}
+
+impl Download {
+    pub(super) fn new(shelf: Box<dyn Shelf>) -> Self {
+        Self {
+            shelf,
+            complete: BTreeMap::new(),
+            partial: Vec::new(),
+            total: 0,
+            in_flight: 0,
+            received: 0,
+        }
+    }
+
+    /// Stops, as when the connection has broken and no answers will come.
+    pub(super) fn interrupt(&mut self) {
+        (self.partial, self.in_flight) = (Vec::new(), 0);
+    }
+
+    /// Starts on `listing`, in place of any other.
+    pub(super) fn want(&mut self, listing: &Listing) -> Result<()> {
+        let mut earlier = std::mem::take(&mut self.complete);
+        self.partial.clear();
+        for file in listing
+            .files
+            .iter()
+            .map(|file| (file.hash, file))
+            .collect::<BTreeMap<_, _>>()
+            .into_values()
+        {
+            if let Some(bytes) = earlier
+                .remove(&file.hash)
+                .or_else(|| Package::built_in_file(file.hash))
+            {
+                self.complete.insert(file.hash, bytes);
+            } else {
+                let bytes = self.shelf.read(file);
+                self.partial.push(Partial {
+                    file: file.clone(),
+                    asked: bytes.len() as u64,
+                    is_resumed: !bytes.is_empty(),
+                    bytes,
+                });
+                self.finish_if_whole(self.partial.len() - 1)?;
+            }
+        }
+        self.total = self.partial.iter().map(|partial| partial.file.size).sum();
+        Ok(())
+    }
+
+    /// The next request, if more may be in flight.
+    pub(super) fn next_request(&mut self) -> Option<Request> {
+        let has_room = self.in_flight < CHUNKS_IN_FLIGHT;
+        let partial = self
+            .partial
+            .iter_mut()
+            .find(|partial| has_room && partial.asked < partial.file.size)?;
+        let request = Request::Chunk {
+            file: partial.file.hash,
+            offset: partial.asked,
+        };
+        partial.asked += CHUNK_BYTES as u64;
+        self.in_flight += 1;
+        Some(request)
+    }
+
+    /// Takes in an answer. One that was meant for an earlier map is ignored.
+    pub(super) fn receive(&mut self, file: FileHash, offset: u64, bytes: &[u8]) -> Result<()> {
+        self.in_flight = self.in_flight.saturating_sub(1);
+        self.received += bytes.len() as u64;
+        let is_next =
+            |partial: &Partial| partial.file.hash == file && partial.bytes.len() as u64 == offset;
+        let Some(index) = self.partial.iter().position(is_next) else {
+            return Ok(());
+        };
+        let partial = &mut self.partial[index];
+        ensure!(
+            offset + bytes.len() as u64 <= partial.file.size,
+            "{} is larger than the server said",
+            plain(&partial.file.path, 200)
+        );
+        self.shelf.write(&partial.file, partial.bytes.len(), bytes);
+        partial.bytes.extend_from_slice(bytes);
+        self.finish_if_whole(index)
+    }
+
+    /// `None` once every file is here.
+    pub(super) fn progress(&self) -> Option<Progress> {
+        let left: u64 = self
+            .partial
+            .iter()
+            .map(|partial| partial.file.size - partial.bytes.len() as u64)
+            .sum();
+        (!self.partial.is_empty()).then_some(Progress {
+            done: self.total.saturating_sub(left),
+            total: self.total,
+        })
+    }
+
+    fn finish_if_whole(&mut self, index: usize) -> Result<()> {
+        let partial = &mut self.partial[index];
+        if (partial.bytes.len() as u64) < partial.file.size {
+            return Ok(());
+        }
+        if FileHash::of(&partial.bytes) == partial.file.hash {
+            let Partial { file, bytes, .. } = self.partial.remove(index);
+            self.complete.insert(file.hash, bytes.into());
+        } else {
+            ensure!(
+                partial.is_resumed,
+                "{} does not match its hash",
+                plain(&partial.file.path, 200)
+            );
+            (partial.bytes, partial.asked, partial.is_resumed) = (Vec::new(), 0, false);
+        }
+        Ok(())
+    }
+}

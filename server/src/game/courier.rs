@@ -1,0 +1,78 @@
+//! Hands out pieces of the map's files, at a pace that leaves the match undisturbed.
+
+use std::collections::VecDeque;
+
+use anyhow::{Result, ensure};
+use treadfall_shared::content::{FileHash, Map};
+use treadfall_shared::link::ConnectionId;
+use treadfall_shared::protocol::{CHUNK_BYTES, CHUNKS_IN_FLIGHT, Notice};
+
+/// Full chunks a tick, for all clients together: about 16 MB/s at most, and 50 kB/s at least.
+const FASTEST: f32 = 16.0;
+const SLOWEST: f32 = 0.05;
+
+pub(super) struct Courier {
+    /// Served in the order asked, which shares the pace evenly.
+    requests: VecDeque<(ConnectionId, FileHash, u64)>,
+    pace: f32,
+    credit: f32,
+}
+
+impl Default for Courier {
+    fn default() -> Self {
+        Self {
+            requests: VecDeque::new(),
+            pace: 4.0,
+            credit: 0.0,
+        }
+    }
+}
+
+impl Courier {
+    pub(super) fn request(&mut self, id: ConnectionId, file: FileHash, offset: u64) -> Result<()> {
+        let waiting = self
+            .requests
+            .iter()
+            .filter(|request| request.0 == id)
+            .count();
+        ensure!(
+            waiting < CHUNKS_IN_FLIGHT,
+            "too many pieces of the map were asked for at once"
+        );
+        self.requests.push_back((id, file, offset));
+        Ok(())
+    }
+
+    pub(super) fn forget(&mut self, id: ConnectionId) {
+        self.requests.retain(|request| request.0 != id);
+    }
+
+    /// This tick's answers. `is_uplink_full` is whether most players' snapshots are backing up.
+    pub(super) fn deliver(
+        &mut self,
+        map: &Map,
+        is_uplink_full: bool,
+    ) -> impl Iterator<Item = (ConnectionId, Notice)> {
+        if !self.requests.is_empty() {
+            self.pace =
+                (self.pace * if is_uplink_full { 0.9 } else { 1.03 }).clamp(SLOWEST, FASTEST);
+        }
+        self.credit = self.credit.min(0.0) + self.pace;
+        std::iter::from_fn(|| {
+            let (id, file, offset) = self.requests.pop_front_if(|_| self.credit > 0.0)?;
+            // Only the files that the map uses are known here at all.
+            let whole = map.file(file).cloned().unwrap_or_default();
+            let start = offset.min(whole.len() as u64) as usize;
+            let bytes = whole.slice(start..whole.len().min(start + CHUNK_BYTES));
+            self.credit -= (bytes.len() as f32 / CHUNK_BYTES as f32).max(SLOWEST);
+            Some((
+                id,
+                Notice::Chunk {
+                    file,
+                    offset,
+                    bytes,
+                },
+            ))
+        })
+    }
+}

@@ -1,0 +1,54 @@
+//! Loads a map again whenever it is saved, on a thread of its own.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+use anyhow::Result;
+use treadfall_shared::content::{Map, Watch};
+
+use crate::Setup;
+
+/// A save counts once its files have stayed the same for this long.
+const LOOK_INTERVAL: Duration = Duration::from_millis(100);
+
+pub struct Reloader {
+    loaded: Receiver<Result<Arc<Map>>>,
+    /// Dropping this ends the thread.
+    _running: Sender<()>,
+}
+
+impl Reloader {
+    /// `None` for a map that was not read from the disk.
+    pub fn start(setup: &Setup) -> Option<Self> {
+        let (source, mut watch) = setup
+            .origin
+            .clone()
+            .filter(|(_, watch)| !watch.is_empty())?;
+        let definitions = Arc::clone(&setup.definitions);
+        let ((send, loaded), (running, ended)) = (mpsc::channel(), mpsc::channel());
+        std::thread::spawn(move || {
+            let mut last_look = watch.clone();
+            while ended.recv_timeout(LOOK_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                let look = watch.afresh();
+                if look != watch && look == last_look {
+                    let mut read = Watch::default();
+                    _ = send.send(source.load(&definitions, &mut read).map(Arc::new));
+                    // A broken save may stop short of some files, so those from before stay watched.
+                    watch = look.clone();
+                    watch.extend(read);
+                }
+                last_look = look;
+            }
+        });
+        Some(Self {
+            loaded,
+            _running: running,
+        })
+    }
+
+    /// What came of the latest save, if there has been one since the last call.
+    pub fn poll(&self) -> Option<Result<Arc<Map>>> {
+        self.loaded.try_iter().last()
+    }
+}

@@ -1,0 +1,204 @@
+//! A map, loaded: its terrain, its model, what of that collides, and the files that it came from.
+
+mod heights;
+mod listing;
+mod manifest;
+mod solids;
+mod tags;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use bytes::Bytes;
+use glam::Vec3;
+
+pub use heights::Heights;
+pub use listing::{ListedFile, Listing};
+pub use manifest::{Palette, Sky, Sun, TerrainDef};
+pub use solids::Solids;
+pub use tags::{Collision, Marker, Reading};
+
+use self::manifest::Manifest;
+use super::package::{has_ending, is_model};
+use super::{Definitions, FileHash, LampKind, Model, Package, PackageKind, Surfaces, Watch};
+use crate::home::Home;
+use crate::text::plain;
+
+pub(super) const MANIFEST: &str = "map.toml";
+
+pub struct Map {
+    pub name: String,
+    /// What messages put in front of the paths of its files.
+    pub folder: String,
+    pub sun: Sun,
+    pub sky: Sky,
+    pub palette: Palette,
+    pub terrain: Option<TerrainDef>,
+    pub heights: Option<Heights>,
+    /// In metres. It is empty for a map that is only terrain.
+    pub model: Model,
+    /// What the model's own lengths were multiplied by.
+    pub scale: f32,
+    /// For each of the model's objects.
+    pub readings: Vec<Reading>,
+    pub markers: Vec<Marker>,
+    pub solids: Option<Arc<Solids>>,
+    pub surfaces: Surfaces,
+    /// The files that it uses, and no others.
+    pub listing: Listing,
+    contents: BTreeMap<FileHash, Bytes>,
+}
+
+/// Where a map is read from, so that it can be read again.
+#[derive(Clone)]
+pub struct Source {
+    /// A name or a path.
+    pub wanted: String,
+    pub home: Option<Home>,
+}
+
+impl Source {
+    /// Loads the map, and adds the files that this looked at to `watch`, even if it fails.
+    pub fn load(&self, definitions: &Definitions, watch: &mut Watch) -> Result<Map> {
+        let package = Package::find(PackageKind::Map, &self.wanted, self.home.as_ref())?;
+        let map = Map::read(&package, definitions);
+        watch.extend(package.watch.take());
+        map
+    }
+}
+
+impl Map {
+    /// The built-in map called `wanted`, or the one at that path.
+    pub fn load(wanted: &str, definitions: &Definitions) -> Result<Self> {
+        Source {
+            wanted: wanted.into(),
+            home: None,
+        }
+        .load(definitions, &mut Watch::default())
+    }
+
+    pub fn read(package: &Package, definitions: &Definitions) -> Result<Self> {
+        let (label, manifest) = read_manifest(package)?;
+        let scene = choose_scene(package, &manifest)?;
+        let mut model = scene
+            .as_deref()
+            .map(|path| Model::read(package, path))
+            .transpose()?
+            .unwrap_or_default();
+        model.scale(manifest.scale);
+        let surfaces = Surfaces::new(definitions.surfaces().chain(&manifest.surfaces))
+            .context(label.clone())?;
+        let (readings, markers) =
+            tags::read(&mut model, &manifest, &surfaces).context(label.clone())?;
+        let solids = Solids::build(&model, &readings)
+            .context(label)?
+            .map(Arc::new);
+        let heights = manifest
+            .heightmap
+            .as_ref()
+            .map(|def| Heights::read(package, def))
+            .transpose()?;
+
+        let palette = manifest.terrain.as_ref().map(|def| &def.colours);
+        let palette = palette
+            .or(manifest.heightmap.as_ref().map(|def| &def.colours))
+            .cloned()
+            .unwrap_or_default();
+        let (listing, contents) = Listing::of(package, scene.as_deref());
+        let stem = scene
+            .as_deref()
+            .and_then(|path| std::path::Path::new(path).file_stem()?.to_str());
+        Ok(Self {
+            name: plain(manifest.name.as_deref().or(stem).unwrap_or("Unnamed"), 60),
+            sun: manifest.sun.unwrap_or_else(|| sun_of(&model)),
+            sky: manifest.sky,
+            folder: package.prefix.clone(),
+            terrain: manifest.terrain,
+            scale: manifest.scale,
+            palette,
+            heights,
+            model,
+            readings,
+            markers,
+            solids,
+            surfaces,
+            listing,
+            contents,
+        })
+    }
+
+    /// One of the listed files.
+    pub fn file(&self, hash: FileHash) -> Option<&Bytes> {
+        self.contents.get(&hash)
+    }
+}
+
+/// The manifest, and what messages call it. A bare model has none, even if one lies beside it.
+fn read_manifest(package: &Package) -> Result<(String, Manifest)> {
+    let is_bare = package
+        .entry
+        .as_ref()
+        .is_some_and(|entry| !entry.eq_ignore_ascii_case(MANIFEST));
+    let Some(file) = (if is_bare {
+        None
+    } else {
+        package.file(MANIFEST)?
+    }) else {
+        return Ok((
+            format!(
+                "{}{}",
+                package.prefix,
+                package.entry.as_deref().unwrap_or_default()
+            ),
+            Manifest::default(),
+        ));
+    };
+    let manifest: Manifest = file.toml()?;
+    manifest.check().with_context(|| file.label.clone())?;
+    Ok((file.label, manifest))
+}
+
+fn choose_scene(package: &Package, manifest: &Manifest) -> Result<Option<String>> {
+    let bare = package
+        .entry
+        .as_ref()
+        .filter(|entry| !entry.eq_ignore_ascii_case(MANIFEST));
+    if let Some(path) = bare.or(manifest.scene.as_ref()) {
+        ensure!(
+            !has_ending(path, ".blend"),
+            "{}{path} is Blender's own file; export it as glTF",
+            package.prefix
+        );
+        return Ok(Some(path.clone()));
+    }
+    if manifest.terrain.is_some() || manifest.heightmap.is_some() {
+        return Ok(None);
+    }
+    let mut models = package.paths()?;
+    models.retain(|path| is_model(path));
+    match &models[..] {
+        [] => bail!(
+            "{} is not a map: it has no model, and no {MANIFEST} with terrain",
+            package.prefix
+        ),
+        [only] => Ok(Some(only.clone())),
+        [first, second, ..] => {
+            bail!(
+                "{} has several models, such as {first:?} and {second:?}; name one as `scene` in {MANIFEST}",
+                package.prefix
+            )
+        }
+    }
+}
+
+/// The model's own sun gives a direction and a tint. Its strength is in no reliable unit.
+fn sun_of(model: &Model) -> Sun {
+    let Some(lamp) = model.lamps.iter().find(|lamp| lamp.kind == LampKind::Sun) else {
+        return Sun::default();
+    };
+    Sun {
+        direction: -lamp.direction,
+        irradiance: lamp.colour * Vec3::splat(Sun::default().irradiance.x),
+    }
+}

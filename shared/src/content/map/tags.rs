@@ -1,0 +1,228 @@
+//! What each object of a map's model means. Its name says; its custom properties override that, and
+//! the manifest overrides both.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result};
+use glam::Vec3;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::manifest::{Manifest, Tags};
+use crate::content::{Model, Object, Surface, Surfaces, Words};
+use crate::text::plain;
+
+const MAX_MARKERS: usize = 10_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Collision {
+    /// Drawn, and collides.
+    #[default]
+    Solid,
+    /// Drawn, and does not collide.
+    None,
+    /// Collides as it is, and is not drawn.
+    Only,
+    /// Collides as its convex hull, and is not drawn.
+    Convex,
+}
+
+impl Collision {
+    pub fn is_drawn(self) -> bool {
+        matches!(self, Self::Solid | Self::None)
+    }
+
+    fn in_name(name: &str) -> Option<Self> {
+        let words = Words::of(name);
+        let endings = [
+            ("colonly", Self::Only),
+            ("convcolonly", Self::Convex),
+            ("nocol", Self::None),
+        ];
+        let ending = endings
+            .into_iter()
+            .find(|(word, _)| words.ends_with(word))
+            .map(|(_, collision)| collision);
+        ending.or(words.starts_with("ucx").then_some(Self::Convex))
+    }
+}
+
+/// How one object was read.
+pub struct Reading {
+    pub collision: Collision,
+    /// For each of its pieces.
+    pub surfaces: Vec<Surface>,
+}
+
+/// A named place: an empty in the model, or an entry in the manifest.
+#[derive(Clone, Debug)]
+pub struct Marker {
+    pub name: String,
+    pub position: Vec3,
+    /// Radians to the left of +Z.
+    pub heading: f32,
+}
+
+impl Marker {
+    pub fn is(&self, phrase: &str) -> bool {
+        Words::of(&self.name).contains(phrase)
+    }
+}
+
+pub(super) fn read(
+    model: &mut Model,
+    manifest: &Manifest,
+    surfaces: &Surfaces,
+) -> Result<(Vec<Reading>, Vec<Marker>)> {
+    let (mut listed_materials, mut listed_objects) = (
+        Listed::of(&manifest.materials),
+        Listed::of(&manifest.objects),
+    );
+    let of_materials = model.materials.iter().map(|material| {
+        let chosen = listed_materials
+            .get(&material.name)
+            .cloned()
+            .or(tags_of(&material.extras)?.surface);
+        let surface = chosen.map(|name| surfaces.named(&name)).transpose();
+        Ok(surface
+            .with_context(|| format!("for the material `{}`", material.name))?
+            .or(surfaces.in_name(&material.name)))
+    });
+    let of_materials = of_materials.collect::<Result<Vec<_>>>()?;
+
+    let (mut readings, mut markers) = (Vec::<Reading>::new(), Vec::new());
+    for object in &model.objects {
+        let blame = || format!("for the object `{}`", object.name);
+        let (listed, own) = (
+            listed_objects
+                .get(&object.name)
+                .cloned()
+                .unwrap_or_default(),
+            tags_of(&object.extras).with_context(blame)?,
+        );
+        // An empty is a group, and passes its tag down.
+        let group = object
+            .parent
+            .filter(|&parent| model.objects[parent].is_empty)
+            .map(|parent| readings[parent].collision);
+        let collision = listed
+            .collision
+            .or(own.collision)
+            .or(Collision::in_name(&object.name))
+            .or(group)
+            .unwrap_or_default();
+        let chosen = listed
+            .surface
+            .or(own.surface)
+            .map(|name| surfaces.named(&name))
+            .transpose()
+            .with_context(blame)?;
+        let surfaces = object
+            .pieces
+            .iter()
+            .map(|piece| chosen.or(of_materials[piece.material]).unwrap_or_default());
+        readings.push(Reading {
+            collision,
+            surfaces: surfaces.collect(),
+        });
+        markers.extend(
+            listed
+                .marker
+                .or(own.marker)
+                .or(object.is_empty.then(|| object.name.clone()))
+                .map(|name| marker(&name, object)),
+        );
+    }
+    let listed = manifest.markers.iter().map(|def| Marker {
+        name: plain(&def.name, 200),
+        position: def.position,
+        heading: def.heading.to_radians(),
+    });
+    markers.extend(listed);
+    let tagged = markers
+        .iter()
+        .filter(|marker| marker.is("spawn") || marker.is("drop"))
+        .count();
+    anyhow::ensure!(
+        tagged <= MAX_MARKERS,
+        "there are more than {MAX_MARKERS} spawns and drops"
+    );
+    model.warnings.extend(
+        listed_materials
+            .unused("materials")
+            .chain(listed_objects.unused("objects")),
+    );
+    Ok((readings, markers))
+}
+
+fn marker(name: &str, object: &Object) -> Marker {
+    let forward = object.transform.transform_vector3(Vec3::Z);
+    Marker {
+        name: plain(name, 200),
+        position: object.transform.w_axis.truncate(),
+        heading: forward.x.atan2(forward.z),
+    }
+}
+
+/// Custom properties are shared with other tools, so only our own keys are looked at.
+fn tags_of(extras: &Value) -> Result<Tags> {
+    let ours = extras
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter_map(|(key, value)| {
+            let key = key.to_lowercase();
+            ["collision", "surface", "marker"]
+                .contains(&key.as_str())
+                .then_some(())?;
+            Some((key, Value::from(value.as_str()?.to_lowercase())))
+        });
+    Tags::deserialize(ours.collect::<Value>()).context("a custom property is wrong")
+}
+
+/// A table of the manifest, whose names match in any letter case, and with any `.001` ending.
+struct Listed<'a, T> {
+    entries: BTreeMap<String, &'a T>,
+    used: BTreeSet<String>,
+}
+
+impl<'a, T> Listed<'a, T> {
+    fn of(table: &'a BTreeMap<String, T>) -> Self {
+        Self {
+            entries: table
+                .iter()
+                .map(|(name, entry)| (name.to_lowercase(), entry))
+                .collect(),
+            used: BTreeSet::new(),
+        }
+    }
+
+    fn get(&mut self, name: &str) -> Option<&'a T> {
+        let name = name.to_lowercase();
+        let stem = name
+            .rsplit_once('.')
+            .filter(|(_, ending)| ending.parse::<u32>().is_ok())
+            .map_or(&*name, |(stem, _)| stem);
+        let (key, &entry) = self
+            .entries
+            .get_key_value(&name)
+            .or(self.entries.get_key_value(stem))?;
+        self.used.insert(key.clone());
+        Some(entry)
+    }
+
+    fn unused(&self, table: &str) -> impl Iterator<Item = String> {
+        let unused = self
+            .entries
+            .keys()
+            .filter(|name| !self.used.contains(*name))
+            .take(50);
+        unused.map(move |name| {
+            format!(
+                "[{table}] names `{}`, which the model does not have",
+                plain(name, 200)
+            )
+        })
+    }
+}

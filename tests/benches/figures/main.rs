@@ -1,0 +1,39 @@
+//! Measures the figures in `docs/performance.md`, through the real programs.
+//!
+//! `cargo bench [-- NAME...]`. Linux only, as root, with iproute2 and nftables.
+
+#![expect(clippy::unwrap_used, reason = "a panic is how a benchmark fails")]
+
+mod hosting;
+mod maps;
+mod usage;
+
+use treadfall_tests::harness::{Conditions, Program};
+
+const BENCHMARKS: &[(&str, fn())] = &[
+    ("simulate-16", || hosting::simulate("desert", 16, 1200)),
+    ("simulate-256", || hosting::simulate("desert", 256, 120)),
+    ("clients-8", || hosting::serve(8, 0, "")),
+    ("clients-24", || hosting::serve(4, 20, "")),
+    ("clients-256", || hosting::serve(0, 256, "taskset -c 0")),
+    ("clean-link", || hosting::predict(None)),
+    ("bad-link", || hosting::predict(Some(Conditions::BAD))),
+    ("simulate-mesh", maps::simulate),
+    ("map-load", maps::load),
+    ("map-save", maps::save),
+];
+
+fn main() {
+    let wanted: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    // The first command builds the programs, which is not to be measured.
+    Program::run("treadfall-server --version");
+    for (name, run) in BENCHMARKS {
+        if wanted.is_empty() || wanted.iter().any(|word| name.starts_with(word)) {
+            println!("== {name}");
+            run();
+        }
+    }
+}
