@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use treadfall_shared::content::{FileHash, Map};
 use treadfall_shared::link::ConnectionId;
 use treadfall_shared::protocol::{CHUNK_BYTES, CHUNKS_IN_FLIGHT, Notice};
+use treadfall_shared::sim::ticks;
 
 /// Full chunks a tick, for all clients together: about 16 MB/s at most, and 50 kB/s at least.
 const FASTEST: f32 = 16.0;
@@ -16,6 +17,8 @@ pub(super) struct Courier {
     requests: VecDeque<(ConnectionId, FileHash, u64)>,
     pace: f32,
     credit: f32,
+    /// Ticks until it counts as idle, unless another request comes.
+    busy_for: u32,
 }
 
 impl Default for Courier {
@@ -24,6 +27,7 @@ impl Default for Courier {
             requests: VecDeque::new(),
             pace: 4.0,
             credit: 0.0,
+            busy_for: 0,
         }
     }
 }
@@ -43,6 +47,10 @@ impl Courier {
         Ok(())
     }
 
+    pub(super) fn is_busy(&self) -> bool {
+        self.busy_for > 0
+    }
+
     pub(super) fn forget(&mut self, id: ConnectionId) {
         self.requests.retain(|request| request.0 != id);
     }
@@ -53,7 +61,9 @@ impl Courier {
         map: &Map,
         is_uplink_full: bool,
     ) -> impl Iterator<Item = (ConnectionId, Notice)> {
+        self.busy_for = self.busy_for.saturating_sub(1);
         if !self.requests.is_empty() {
+            self.busy_for = ticks(0.5);
             self.pace =
                 (self.pace * if is_uplink_full { 0.9 } else { 1.03 }).clamp(SLOWEST, FASTEST);
         }

@@ -137,6 +137,11 @@ impl Match {
         self.stage.borrow_mut()
     }
 
+    /// Whether pieces of the map are probably still on their way to someone.
+    pub fn is_serving_files(&self) -> bool {
+        self.courier.is_busy()
+    }
+
     pub fn report(&self) -> Report {
         self.stage().report()
     }

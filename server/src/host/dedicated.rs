@@ -17,6 +17,8 @@ use crate::{Match, Setup};
 /// After a stall the match catches up on this much, so that clients keep their clocks.
 const MAX_CATCH_UP: Duration = Duration::from_millis(1500);
 
+const DOWNLOAD_NAP: Duration = Duration::from_millis(1);
+
 pub struct Dedicated {
     game: Match,
     reloader: Option<Reloader>,
@@ -102,11 +104,22 @@ impl Dedicated {
 
     /// Sleeps until `time` and takes in what has come. Returns how long it slept.
     fn doze_until(&mut self, time: Duration) -> Duration {
-        let before = self.now();
-        std::thread::sleep(time.saturating_sub(before));
-        let asleep = self.now() - before;
-        self.pump();
-        asleep
+        // QUIC paces a download in small bursts, and sends only one of them at each look.
+        let longest = if self.game.is_serving_files() {
+            DOWNLOAD_NAP
+        } else {
+            TICK
+        };
+        let mut asleep = Duration::ZERO;
+        loop {
+            let before = self.now();
+            std::thread::sleep(time.saturating_sub(before).min(longest));
+            asleep += self.now() - before;
+            self.pump();
+            if self.now() >= time {
+                return asleep;
+            }
+        }
     }
 
     fn pump(&mut self) {
