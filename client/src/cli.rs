@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use glam::{UVec2, Vec3};
-use treadfall::render::Quality;
+use treadfall::render::{Inspection, Quality};
 use treadfall_server::MatchArgs;
 use treadfall_server::command::seconds;
 
@@ -61,6 +61,12 @@ Examples:
   treadfall check arena.glb
   treadfall check my-map --json")]
     Check(Check),
+    /// Bake a map's light into the cache, as the game otherwise does while you play
+    #[command(after_help = "\
+Examples:
+  treadfall bake my-map
+  treadfall bake arena.glb --threads 1 --no-cache --sample points.json --json")]
+    Bake(Bake),
     /// Load-test a server with many connections that drive and fire
     #[command(after_help = "\
 Examples:
@@ -81,6 +87,30 @@ pub(crate) struct Check {
     #[arg(long = "mod", value_name = "NAME|PATH")]
     pub(crate) mods: Vec<String>,
     /// Print the findings as one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Bake {
+    #[arg(value_name = "NAME|PATH")]
+    pub(crate) map: String,
+    /// A mod that defines surfaces which the map uses
+    #[arg(long = "mod", value_name = "NAME|PATH")]
+    pub(crate) mods: Vec<String>,
+    /// For generated terrain
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) seed: u64,
+    /// [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=512))]
+    pub(crate) threads: Option<u16>,
+    /// Neither read the cache nor write it
+    #[arg(long)]
+    pub(crate) no_cache: bool,
+    /// Print the light at each [x, y, z] in this list, for surfaces that face +X, -X, +Y, -Y, +Z and -Z
+    #[arg(long, value_name = "POINTS.json")]
+    pub(crate) sample: Option<PathBuf>,
+    /// Print the figures as one JSON object
     #[arg(long)]
     pub(crate) json: bool,
 }
@@ -146,9 +176,9 @@ pub(crate) struct Screenshot {
     pub(crate) size: UVec2,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub(crate) quality: Quality,
-    /// Draw the collision mesh, coloured by surface, in place of the map's model
-    #[arg(long)]
-    pub(crate) collision: bool,
+    /// Show one part of the map alone
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub(crate) view: Inspection,
     /// A free view from here, with no HUD, and no tanks unless --players or --bots is given
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     pub(crate) camera: Option<Vec3>,

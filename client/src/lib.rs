@@ -4,6 +4,7 @@
 //! draw that. Only [`app`] knows of the server, of sockets and of the window.
 
 pub mod app;
+pub mod bake;
 pub mod input;
 pub mod render;
 pub mod scene;

@@ -4,16 +4,18 @@ mod cli;
 
 use std::io::Write;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use treadfall::app::{self, Address, Autopilot, Game, Local, Online, Remote, seat_names};
+use treadfall::app::{
+    self, Address, Autopilot, Game, LightCache, Local, Online, Remote, seat_names,
+};
 use treadfall::scene::Camera;
-use treadfall_server::command;
-use treadfall_shared::content::{Definitions, Mods, Source, Watch};
+use treadfall_server::{MatchArgs, Setup, command};
+
+use treadfall_shared::content::Mods;
 use treadfall_shared::home::Home;
-use treadfall_shared::sim::{Controls, Sight, Tank};
+use treadfall_shared::sim::{Controls, Setting, Sight, Tank};
 
 use self::cli::{Cli, Command};
 
@@ -30,6 +32,7 @@ fn main() -> ExitCode {
             path,
         } => app::new_map(&path),
         Command::Check(args) => check(&args),
+        Command::Bake(args) => bake(&args),
         Command::Swarm(args) => {
             let server = Address::resolve(&args.address)?;
             command::print(
@@ -74,19 +77,39 @@ fn join(args: &cli::Join) -> Result<()> {
     Ok(())
 }
 
-fn check(args: &cli::Check) -> Result<()> {
-    let source = Source {
-        wanted: args.map.clone(),
-        home: Home::locate().ok(),
-    };
-    let definitions = Arc::new(Definitions::load(&Mods::load(
-        &args.mods,
-        source.home.as_ref(),
-    )?)?);
-    let findings = treadfall_server::check::check(
-        &Arc::new(source.load(&definitions, &mut Watch::default())?),
-        &definitions,
+fn load(map: &str, mods: &[String]) -> Result<Setup> {
+    MatchArgs {
+        map: Some(map.into()),
+        mods: mods.into(),
+        ..MatchArgs::default()
+    }
+    .closed(0)
+}
+
+fn light_cache() -> Option<LightCache> {
+    Home::locate().ok().as_ref().map(LightCache::new)
+}
+
+fn bake(args: &cli::Bake) -> Result<()> {
+    let Setup {
+        map, definitions, ..
+    } = load(&args.map, &args.mods)?;
+    let setting = Setting::new(&map, &definitions, args.seed, 2);
+    let (cache, threads) = (
+        light_cache().filter(|_| !args.no_cache),
+        args.threads.map_or_else(app::cores, usize::from),
     );
+    command::print(
+        &app::bake_and_sample(&setting, cache, threads, args.sample.as_deref())?,
+        args.json,
+    )
+}
+
+fn check(args: &cli::Check) -> Result<()> {
+    let Setup {
+        map, definitions, ..
+    } = load(&args.map, &args.mods)?;
+    let findings = treadfall_server::check::check(&map, &definitions);
     if args.json {
         command::print(&findings, true)
     } else {
@@ -106,7 +129,8 @@ fn screenshot(args: &cli::Screenshot) -> Result<()> {
         after: args.after,
         size: args.size,
         quality: args.quality,
-        shows_collision: args.collision,
+        view: args.view,
+        light_cache: light_cache(),
         camera: camera.transpose()?,
         hides_figures: args.camera.is_some() && args.players.is_none() && args.game.bots.is_none(),
     };

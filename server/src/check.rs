@@ -67,10 +67,7 @@ fn warning(message: String) -> Problem {
 }
 
 pub fn check(map: &Arc<Map>, definitions: &Arc<Definitions>) -> Findings {
-    let setting = Setting {
-        arena: Arc::new(Arena::build(map, 0, 2)),
-        definitions: Arc::clone(definitions),
-    };
+    let setting = Setting::new(map, definitions, 0, 2);
     let (arena, nav) = (&setting.arena, Nav::build(&setting));
     let terrain_triangles = arena
         .terrain()

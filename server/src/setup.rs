@@ -84,10 +84,6 @@ impl MatchArgs {
         );
         let definitions = Arc::new(Definitions::load(&mods)?);
         let map = Arc::new(source.load(&definitions, &mut watch)?);
-        map.model
-            .warnings
-            .iter()
-            .for_each(|warning| tracing::warn!("{warning}"));
         Ok(Setup {
             map,
             origin: Some((source, watch)),

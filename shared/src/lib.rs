@@ -1,6 +1,7 @@
 //! What the server and the client agree on: content, the arena, the simulation and the protocol.
 
 pub mod arena;
+pub mod codec;
 pub mod content;
 pub mod home;
 pub mod link;

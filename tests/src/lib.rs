@@ -9,6 +9,8 @@ pub mod harness;
 #[cfg(test)]
 mod importing;
 #[cfg(test)]
+mod light;
+#[cfg(test)]
 mod pictures;
 #[cfg(test)]
 mod scenarios;

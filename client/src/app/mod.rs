@@ -2,6 +2,7 @@
 
 mod address;
 mod autopilot;
+mod bakery;
 mod cache;
 mod game;
 mod line;
@@ -15,7 +16,8 @@ mod window;
 
 pub use address::Address;
 pub use autopilot::Autopilot;
-pub use cache::Cache;
+pub use bakery::{BakeReport, Baking, bake_and_sample, cores};
+pub use cache::{DownloadCache, LightCache};
 pub use game::{Game, Online};
 pub use local::Local;
 pub use presenter::Presenter;

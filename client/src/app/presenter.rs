@@ -4,8 +4,9 @@ use anyhow::Result;
 use glam::UVec2;
 use glium::{Rect, Surface};
 
+use super::{Baking, LightCache, cores};
 use crate::render::Renderer;
-use crate::scene::{Camera, Gaze, Scene};
+use crate::scene::{Ambience, Camera, Gaze, Scene};
 use crate::session::Session;
 use crate::ui::{Hud, Notes, Split};
 
@@ -14,14 +15,60 @@ pub struct Presenter {
     /// `None` until the match begins.
     pub scene: Option<Scene>,
     hud: Hud,
+    light_cache: Option<LightCache>,
+    baking: Option<Baking>,
 }
 
 impl Presenter {
+    pub fn new(light_cache: Option<LightCache>) -> Self {
+        Self {
+            light_cache,
+            ..Self::default()
+        }
+    }
+
+    /// Keeps the scene's light coming on the spare cores, and says how far that has got.
+    pub fn bake_behind(&mut self) -> Result<Option<f32>> {
+        let Some(scene) = &mut self.scene else {
+            return Ok(None);
+        };
+        let baking = match self
+            .baking
+            .take()
+            .filter(|baking| baking.is_of(&scene.setting.arena))
+        {
+            Some(baking) => self.baking.insert(baking),
+            None => self.baking.insert(Baking::start(
+                &scene.setting,
+                self.light_cache.clone(),
+                (cores() - 1).max(1),
+            )?),
+        };
+        if scene.ambience.is_steady()
+            && let Some(baked) = baking.poll()
+        {
+            scene.ambience.fade_to(baked);
+        }
+        Ok(baking.progress())
+    }
+
+    /// Gives the scene its finished light, however long that takes.
+    pub fn bake_now(&mut self) -> Result<()> {
+        if let Some(scene) = &mut self.scene {
+            scene.ambience = Ambience::of(
+                Baking::start(&scene.setting, self.light_cache.clone(), cores())?.finish()?,
+            );
+        }
+        Ok(())
+    }
+
     /// Catches up with the session, `elapsed` seconds after the last time.
     pub fn observe(&mut self, session: &mut Session, gazes: &[Option<Gaze>], elapsed: f32) {
         let happenings = session.happenings();
         let Some(world) = session.world() else { return };
-        let scene = self.scene.get_or_insert_with(|| Scene::new(world));
+        let scene = self
+            .scene
+            .get_or_insert_with(|| Scene::new(world.sight().setting.clone()));
         scene.update(world, session.channel().fraction(), &happenings, elapsed);
         scene.look(gazes, elapsed);
         self.hud.update(scene, &happenings);

@@ -12,7 +12,7 @@ use treadfall_shared::protocol::{Hello, PLAYER_LEFT, SERVER_STOPPED};
 use treadfall_shared::sim::TICK;
 
 use super::line::{Line, State};
-use super::{Address, Cache};
+use super::{Address, DownloadCache};
 use crate::session::{Loaded, Pilot, Session};
 
 /// How long the first attempt may take, and for how long a broken link is dialled again.
@@ -35,7 +35,7 @@ impl Remote {
                 secret: new_secret()?,
                 names,
             },
-            Box::new(Cache::new(home)),
+            Box::new(DownloadCache::new(home)),
         )));
         Ok(Self {
             session,

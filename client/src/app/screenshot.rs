@@ -8,11 +8,11 @@ use anyhow::{Context, Result};
 use glam::UVec2;
 use image::{ImageFormat, RgbImage};
 use treadfall_server::Setup;
-use treadfall_shared::sim::TICK;
+use treadfall_shared::sim::{Setting, TICK};
 
-use super::{Autopilot, Local, Presenter, seat_names};
-use crate::render::{Offscreen, Quality, Renderer};
-use crate::scene::Camera;
+use super::{Autopilot, LightCache, Local, Presenter, seat_names};
+use crate::render::{Inspection, Offscreen, Quality, Renderer};
+use crate::scene::{Camera, Scene};
 use crate::ui::Notes;
 
 /// The match needs this long to put its tanks on every screen.
@@ -27,27 +27,38 @@ pub struct Screenshot {
     /// A free view with no HUD, in place of the seats' own.
     pub camera: Option<Camera>,
     pub hides_figures: bool,
-    pub shows_collision: bool,
+    pub view: Inspection,
+    pub light_cache: Option<LightCache>,
 }
 
 impl Screenshot {
     pub fn take(&self, setup: Setup) -> Result<RgbImage> {
-        let (mods, mut pilot) = (setup.mods.clone(), Autopilot::new(setup.seed));
-        let mut local = Local::start(setup, seat_names(self.players, None))?;
-        let canvas = Offscreen::new(self.size.x, self.size.y)?;
-        let mut presenter = Presenter::default();
-        while local.now() < self.after.max(EARLIEST) {
-            local.advance(TICK, &mut pilot)?;
-            presenter.observe(&mut local.session, &[], TICK.as_secs_f32());
-        }
-        if let Some(scene) = presenter.scene.as_mut().filter(|_| self.hides_figures) {
-            scene.empty();
+        let (mods, canvas) = (
+            setup.mods.clone(),
+            Offscreen::new(self.size.x, self.size.y)?,
+        );
+        let mut presenter = Presenter::new(self.light_cache.clone());
+        if self.hides_figures {
+            presenter.scene = Some(Scene::new(Setting::new(
+                &setup.map,
+                &setup.definitions,
+                setup.seed,
+                2,
+            )));
+        } else {
+            let mut pilot = Autopilot::new(setup.seed);
+            let mut local = Local::start(setup, seat_names(self.players, None))?;
+            while local.now() < self.after.max(EARLIEST) {
+                local.advance(TICK, &mut pilot)?;
+                presenter.observe(&mut local.session, &[], TICK.as_secs_f32());
+            }
         }
         let (renderer, screen) = (
             &mut Renderer::new(&canvas.gl, mods, self.quality)?,
             &mut canvas.surface()?,
         );
-        renderer.shows_collision = self.shows_collision;
+        renderer.inspection = self.view;
+        presenter.bake_now()?;
         match self.camera {
             Some(camera) => presenter.draw_from(&[camera], renderer, screen)?,
             None => presenter.draw(renderer, screen, &Notes::default())?,

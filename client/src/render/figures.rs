@@ -8,10 +8,10 @@ use glium::uniforms::Uniforms;
 use glium::{Program, Surface, VertexBuffer, implement_vertex, uniform};
 use treadfall_shared::content::Mods;
 
-use super::Gl;
 use super::lighting::Lighting;
 use super::meshes::ModelMesh;
-use super::pass::{Frustum, instances, program, solid, sources};
+use super::pass::{Frustum, instances, lit_program, program, solid, sources};
+use super::{Gl, Quality};
 use crate::scene::{Figure, Scene};
 
 #[derive(Clone, Copy)]
@@ -37,9 +37,9 @@ struct Library {
 }
 
 impl Figures {
-    pub(super) fn new(gl: &Gl, mods: Mods) -> Result<Self> {
+    pub(super) fn new(gl: &Gl, quality: Quality, mods: Mods) -> Result<Self> {
         Ok(Self {
-            lit: program(gl, sources!("lighting", "figure"))?,
+            lit: lit_program(gl, quality, sources!("figure"))?,
             depth_only: program(gl, sources!("figure_depth"))?,
             library: Library {
                 mods,

@@ -12,12 +12,11 @@ pub(super) struct Finish(Program);
 
 impl Finish {
     pub(super) fn new(gl: &Gl, quality: Quality) -> Result<Self> {
-        let options = if quality == Quality::Low {
-            ""
-        } else {
-            "#define SMOOTH_EDGES\n"
-        };
-        program(gl, &[&[options][..], sources!("screen", "finish")].concat()).map(Self)
+        program(
+            gl,
+            &[&[quality.definitions()][..], sources!("screen", "finish")].concat(),
+        )
+        .map(Self)
     }
 
     pub(super) fn draw(

@@ -10,10 +10,10 @@ use glium::uniforms::{MinifySamplerFilter, Sampler, SamplerWrapFunction, Uniform
 use glium::{IndexBuffer, Program, Surface, VertexBuffer, implement_vertex, uniform};
 use treadfall_shared::arena::{Arena, Heightmap};
 
-use super::Gl;
 use super::lighting::Lighting;
-use super::pass::{Frustum, program, solid, sources};
+use super::pass::{Frustum, lit_program, program, solid, sources};
 use super::soil::{GRAIN_SIDE, Soil, grain};
+use super::{Gl, Quality};
 
 /// Cells along a chunk's side.
 const CHUNK: usize = 24;
@@ -47,10 +47,10 @@ pub(super) struct Ground {
 }
 
 impl Ground {
-    pub(super) fn new(gl: &Gl) -> Result<Self> {
+    pub(super) fn new(gl: &Gl, quality: Quality) -> Result<Self> {
         let image = RawImage2d::from_raw_rgba(grain(), (GRAIN_SIDE, GRAIN_SIDE));
         Ok(Self {
-            lit: program(gl, sources!("lighting", "ground"))?,
+            lit: lit_program(gl, quality, sources!("ground"))?,
             depth_only: program(gl, sources!("ground_depth"))?,
             grain: Texture2d::with_format(
                 gl,
@@ -149,13 +149,10 @@ impl Ground {
 }
 
 fn vertex(heightmap: &Heightmap, soil: &Soil, x: usize, z: usize) -> Vertex {
-    let [across, along] = heightmap.cells();
-    let along_x = heightmap.sample(across.min(x + 1), z) - heightmap.sample(x.saturating_sub(1), z);
-    let along_z = heightmap.sample(x, along.min(z + 1)) - heightmap.sample(x, z.saturating_sub(1));
     let position = heightmap.sample(x, z);
     Vertex {
         position: position.into(),
-        normal: along_z.cross(along_x).normalize().into(),
+        normal: heightmap.normal(x, z).into(),
         soil: [soil.paleness(position), soil.digging(position)],
     }
 }

@@ -3,7 +3,9 @@
 
 use anyhow::Result;
 use glium::uniforms::{MagnifySamplerFilter, MinifySamplerFilter};
-use glium::{Blend, DrawParameters, Program, Surface, uniform};
+use glium::{
+    Blend, BlendingFunction, DrawParameters, LinearBlendingFactor, Program, Surface, uniform,
+};
 
 use super::Gl;
 use super::pass::{cover, program, sources};
@@ -30,7 +32,13 @@ impl Ink {
             .magnify_filter(MagnifySamplerFilter::Nearest)
             .minify_filter(MinifySamplerFilter::Nearest);
         let parameters = DrawParameters {
-            blend: Blend::alpha_blending(),
+            blend: Blend {
+                color: BlendingFunction::Addition {
+                    source: LinearBlendingFactor::DestinationColor,
+                    destination: LinearBlendingFactor::Zero,
+                },
+                ..Blend::default()
+            },
             ..DrawParameters::default()
         };
         cover(

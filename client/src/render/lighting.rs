@@ -4,26 +4,38 @@ use std::f32::consts::PI;
 use std::sync::LazyLock;
 
 use glam::{Mat4, Vec3};
-use glium::uniforms::{UniformValue, Uniforms};
+use glium::uniforms::{SamplerBehavior, UniformValue, Uniforms};
 
 use super::pass::both;
+use super::reflections::{Reflected, Reflections};
 use super::shadows::Shadows;
+use super::volumes::Volumes;
 use crate::scene::{Camera, Light, Scene};
 
 /// As in `lighting.glsl`.
 const MAX_LIGHTS: usize = 16;
 
-static LIGHT_NAMES: LazyLock<Vec<[String; 3]>> = LazyLock::new(|| {
+/// How much of a far thing each metre of air hides, over generated terrain.
+const DESERT_HAZE: f32 = 1.0 / 1900.0;
+
+static LIGHT_NAMES: LazyLock<Vec<[String; 2]>> = LazyLock::new(|| {
     (0..MAX_LIGHTS)
         .map(|index| {
             [
                 format!("light_places[{index}]"),
                 format!("light_colours[{index}]"),
-                format!("light_cones[{index}]"),
             ]
         })
         .collect()
 });
+
+/// What all views light themselves from.
+pub(super) struct Sources<'a> {
+    pub(super) shadows: &'a Shadows,
+    pub(super) volumes: &'a Volumes,
+    pub(super) reflections: &'a Reflections,
+    pub(super) shows_light_alone: bool,
+}
 
 pub(super) struct Lighting<'a> {
     pub(super) world_to_clip: Mat4,
@@ -31,7 +43,8 @@ pub(super) struct Lighting<'a> {
     camera: &'a Camera,
     aspect: f32,
     lights: Vec<Light>,
-    shadows: &'a Shadows,
+    reflected: Reflected<'a>,
+    sources: Sources<'a>,
 }
 
 impl<'a> Lighting<'a> {
@@ -39,7 +52,7 @@ impl<'a> Lighting<'a> {
         scene: &'a Scene,
         camera: &'a Camera,
         size: (u32, u32),
-        shadows: &'a Shadows,
+        sources: Sources<'a>,
     ) -> Self {
         let aspect = size.0 as f32 / size.1 as f32;
         let world_to_clip = camera.world_to_clip(aspect);
@@ -56,7 +69,8 @@ impl<'a> Lighting<'a> {
             camera,
             aspect,
             lights,
-            shadows,
+            reflected: sources.reflections.seen_from(camera.eye),
+            sources,
         }
     }
 
@@ -70,11 +84,7 @@ impl Uniforms for Lighting<'_> {
     fn visit_values<'a, F: FnMut(&str, UniformValue<'a>)>(&'a self, mut set: F) {
         let (map, [right, up]) = (self.scene.setting.arena.map(), self.camera.axes());
         let sun = map.sun.direction.normalize();
-        // What the sunlit ground throws back up.
-        let bounce = self.scene.earth()
-            * 0.75
-            * (map.sun.irradiance / PI * sun.y.max(0.0) + map.sky.radiance);
-        let vectors: [(&str, Vec3); 10] = [
+        let vectors: [(&str, Vec3); 9] = [
             ("eye", self.camera.eye),
             ("view_forward", self.camera.forward),
             ("view_right", right),
@@ -82,9 +92,8 @@ impl Uniforms for Lighting<'_> {
             ("to_sun", sun),
             ("sunlight", map.sun.irradiance / PI),
             ("skylight", map.sky.radiance),
-            ("groundlight", bounce),
-            ("zenith", map.sky.zenith),
-            ("horizon", map.sky.horizon),
+            ("zenith", map.sky.zenith()),
+            ("horizon", map.sky.horizon()),
         ];
         for (name, vector) in vectors {
             set(name, UniformValue::Vec3(vector.into()));
@@ -102,14 +111,39 @@ impl Uniforms for Lighting<'_> {
             "light_count",
             UniformValue::SignedInt(self.lights.len() as i32),
         );
-        for (light, [place, colour, cone]) in self.lights.iter().zip(LIGHT_NAMES.iter()) {
+        for (light, [place, colour]) in self.lights.iter().zip(LIGHT_NAMES.iter()) {
             set(
                 place,
                 UniformValue::Vec4(light.position.extend(light.reach).into()),
             );
             set(colour, UniformValue::Vec3(light.colour.into()));
-            set(cone, UniformValue::Vec4(light.cone.into()));
         }
-        self.shadows.visit_values(set);
+        set(
+            "shows_light_alone",
+            UniformValue::Bool(self.sources.shows_light_alone),
+        );
+        set(
+            "haze",
+            UniformValue::Float(if map.terrain.is_some() {
+                DESERT_HAZE
+            } else {
+                0.0
+            }),
+        );
+        for (name, cube) in ["first_reflection", "second_reflection"]
+            .into_iter()
+            .zip(self.reflected.cubes)
+        {
+            set(
+                name,
+                UniformValue::Cubemap(cube, Some(SamplerBehavior::default())),
+            );
+        }
+        set(
+            "reflection_shares",
+            UniformValue::Vec2(self.reflected.shares),
+        );
+        self.sources.volumes.visit_values(&mut set);
+        self.sources.shadows.visit_values(set);
     }
 }

@@ -17,8 +17,10 @@ pub(super) struct Vertex {
     albedo: [f32; 3],
     /// Whether it is painted, and whether it glows.
     finish: [f32; 2],
+    /// Its roughness and its metalness.
+    gloss: [f32; 2],
 }
-implement_vertex!(Vertex, position, normal, albedo, finish);
+implement_vertex!(Vertex, position, normal, albedo, finish, gloss);
 
 #[derive(Clone, Copy)]
 enum Joint {
@@ -127,6 +129,7 @@ impl PartMesh {
                 normal: vertex.normal.into(),
                 albedo: (material.colour.truncate() * Vec3::from_slice(&vertex.colour)).into(),
                 finish,
+                gloss: [material.roughness, material.metalness],
             }));
         }
         let joints = [

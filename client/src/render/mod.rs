@@ -14,11 +14,13 @@ mod overlay;
 mod pass;
 mod pictures;
 mod puffs;
+mod reflections;
 mod scenery;
 mod shadows;
 mod sky;
 mod soil;
 mod targets;
+mod volumes;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -35,14 +37,16 @@ use self::figures::Figures;
 use self::finish::Finish;
 use self::ground::Ground;
 use self::ink::Ink;
-use self::lighting::Lighting;
+use self::lighting::{Lighting, Sources};
 use self::overlay::Overlay;
 use self::pass::Frustum;
 use self::puffs::Puffs;
+use self::reflections::Reflections;
 use self::scenery::Scenery;
 use self::shadows::Shadows;
 use self::sky::Sky;
 use self::targets::Targets;
+use self::volumes::Volumes;
 use crate::scene::{Camera, Scene};
 use crate::ui::Sheet;
 
@@ -51,7 +55,7 @@ pub type Gl = Rc<Context>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Quality {
-    /// Coarse shadows, and no smoothing of edges
+    /// Coarse shadows, no smoothing of edges, and light may seep through thin walls
     Low,
     Medium,
     /// The finest shadows
@@ -59,9 +63,39 @@ pub enum Quality {
     High,
 }
 
+impl Quality {
+    /// For the start of a shader.
+    fn definitions(self) -> &'static str {
+        if self == Self::Low {
+            "#define LOW_QUALITY\n"
+        } else {
+            ""
+        }
+    }
+}
+
+/// What a mapper can look at in place of the game's own picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Inspection {
+    #[default]
+    Normal,
+    /// What collides, coloured by surface
+    Collision,
+    /// The light alone, on neutral grey
+    Light,
+    /// The same, with a ball for each baked cell
+    Probes,
+}
+
+impl Inspection {
+    pub fn next(self) -> Self {
+        let all = <Self as clap::ValueEnum>::value_variants();
+        all[(self as usize + 1) % all.len()]
+    }
+}
+
 pub struct Renderer {
-    /// Whether to draw the collision mesh in place of the map's model.
-    pub shows_collision: bool,
+    pub inspection: Inspection,
     gl: Gl,
     /// What the ground and the scenery were last built for.
     built: Option<(Arc<Arena>, bool)>,
@@ -71,6 +105,8 @@ pub struct Renderer {
     figures: Figures,
     puffs: Puffs,
     shadows: Shadows,
+    volumes: Volumes,
+    reflections: Reflections,
     sky: Sky,
     ink: Ink,
     finish: Finish,
@@ -81,16 +117,18 @@ impl Renderer {
     /// A renderer that takes its models from `mods`.
     pub fn new(gl: &Gl, mods: Mods, quality: Quality) -> Result<Self> {
         Ok(Self {
-            shows_collision: false,
+            inspection: Inspection::Normal,
             gl: Rc::clone(gl),
             built: None,
-            scenery: Scenery::new(gl)?,
+            scenery: Scenery::new(gl, quality)?,
             targets: None,
-            ground: Ground::new(gl)?,
-            figures: Figures::new(gl, mods)?,
-            puffs: Puffs::new(gl)?,
+            ground: Ground::new(gl, quality)?,
+            figures: Figures::new(gl, quality, mods)?,
+            puffs: Puffs::new(gl, quality)?,
             shadows: Shadows::new(gl, quality)?,
-            sky: Sky::new(gl)?,
+            volumes: Volumes::new(gl)?,
+            reflections: Reflections::new(gl)?,
+            sky: Sky::new(gl, quality)?,
             ink: Ink::new(gl)?,
             finish: Finish::new(gl, quality)?,
             overlay: Overlay::new(gl)?,
@@ -105,6 +143,8 @@ impl Renderer {
         views: &[(Camera, Rect)],
     ) -> Result<()> {
         self.build_if_changed(scene)?;
+        self.volumes.update(&self.gl, &scene.ambience)?;
+        self.reflections.update(&self.gl, &scene.ambience)?;
         self.puffs.upload(&self.gl, scene)?;
         views
             .iter()
@@ -117,17 +157,18 @@ impl Renderer {
     }
 
     fn build_if_changed(&mut self, scene: &Scene) -> Result<()> {
-        let arena = &scene.setting.arena;
-        let old = self
-            .built
-            .replace((Arc::clone(arena), self.shows_collision));
+        let (arena, shows_collision) = (
+            &scene.setting.arena,
+            self.inspection == Inspection::Collision,
+        );
+        let old = self.built.replace((Arc::clone(arena), shows_collision));
         let old = old
-            .filter(|&(_, showed_collision)| showed_collision == self.shows_collision)
+            .filter(|&(_, showed_collision)| showed_collision == shows_collision)
             .map(|(old, _)| old);
         if old.as_ref().is_some_and(|old| Arc::ptr_eq(old, arena)) {
             return Ok(());
         }
-        if self.shows_collision {
+        if shows_collision {
             self.scenery.build_collision(&self.gl, arena.map())?;
         } else if !old.is_some_and(|old| Arc::ptr_eq(old.map(), arena.map())) {
             self.scenery.build(&self.gl, arena.map())?;
@@ -151,7 +192,13 @@ impl Renderer {
         };
         self.shadows
             .cast_figures(&self.gl, scene, camera, &mut self.figures)?;
-        let lighting = Lighting::new(scene, camera, size, &self.shadows);
+        let sources = Sources {
+            shadows: &self.shadows,
+            volumes: &self.volumes,
+            reflections: &self.reflections,
+            shows_light_alone: matches!(self.inspection, Inspection::Light | Inspection::Probes),
+        };
+        let lighting = Lighting::new(scene, camera, size, sources);
         let frustum = Frustum::of(lighting.world_to_clip);
 
         let mut solids = targets.for_solids(&self.gl)?;
@@ -161,6 +208,15 @@ impl Renderer {
         self.scenery.draw_opaque(&mut solids, &lighting)?;
         self.ground.draw(&mut solids, &frustum, &lighting)?;
         self.puffs.draw_puffs(&mut solids, &lighting)?;
+
+        if self.inspection == Inspection::Probes {
+            self.puffs.draw_probes(
+                &self.gl,
+                &mut solids,
+                &lighting,
+                camera.eye + camera.forward * 6.0,
+            )?;
+        }
 
         let mut colour = targets.for_colour(&self.gl)?;
         self.sky.draw(&mut colour, &lighting, self.ground.grain())?;

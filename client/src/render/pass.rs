@@ -9,13 +9,26 @@ use glium::uniforms::{UniformValue, Uniforms};
 use glium::vertex::{EmptyVertexAttributes, PerInstance};
 use glium::{Depth, DepthTest, DrawParameters, Program, Surface, Vertex, VertexBuffer};
 
-use super::Gl;
+use super::{Gl, Quality};
 
 /// The sources of a program: `shaders/NAME.glsl` for each name, one after the other.
 macro_rules! sources {
     ($($name:literal),+) => { &[$(include_str!(concat!("shaders/", $name, ".glsl"))),+] };
 }
 pub(super) use sources;
+
+/// A program that starts with `lighting.glsl`.
+pub(super) fn lit_program(gl: &Gl, quality: Quality, own: &[&str]) -> Result<Program> {
+    program(
+        gl,
+        &[
+            &[quality.definitions()][..],
+            sources!("volume", "lighting"),
+            own,
+        ]
+        .concat(),
+    )
+}
 
 /// Compiles the sources twice: with `VERTEX` defined, and with `FRAGMENT`.
 pub(super) fn program(gl: &Gl, sources: &[&str]) -> Result<Program> {

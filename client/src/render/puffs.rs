@@ -9,9 +9,9 @@ use glium::{
     Surface, VertexBuffer, implement_vertex,
 };
 
-use super::Gl;
 use super::lighting::Lighting;
-use super::pass::{instances, program, solid, sources};
+use super::pass::{instances, lit_program, solid, sources};
+use super::{Gl, Quality};
 use crate::scene::Scene;
 
 #[derive(Clone, Copy)]
@@ -72,17 +72,22 @@ impl Batch {
 pub(super) struct Puffs {
     puffs: Batch,
     glows: Batch,
+    probes: Batch,
 }
 
 impl Puffs {
-    pub(super) fn new(gl: &Gl) -> Result<Self> {
+    pub(super) fn new(gl: &Gl, quality: Quality) -> Result<Self> {
         Ok(Self {
             puffs: Batch {
-                program: program(gl, sources!("lighting", "sprite", "puff"))?,
+                program: lit_program(gl, quality, sources!("sprite", "puff"))?,
+                sprites: None,
+            },
+            probes: Batch {
+                program: lit_program(gl, quality, sources!("sprite", "probe"))?,
                 sprites: None,
             },
             glows: Batch {
-                program: program(gl, sources!("lighting", "sprite", "glow"))?,
+                program: lit_program(gl, quality, sources!("sprite", "glow"))?,
                 sprites: None,
             },
         })
@@ -106,6 +111,35 @@ impl Puffs {
 
     pub(super) fn draw_puffs(&self, surface: &mut impl Surface, lighting: &Lighting) -> Result<()> {
         self.puffs.draw(surface, lighting, &solid())
+    }
+
+    /// Draws a ball for each baked cell around `focus`, from the finest volume there.
+    pub(super) fn draw_probes(
+        &mut self,
+        gl: &Gl,
+        surface: &mut impl Surface,
+        lighting: &Lighting,
+        focus: Vec3,
+    ) -> Result<()> {
+        const REACH_IN_CELLS: f32 = 12.0;
+        let mut volumes = lighting
+            .scene
+            .ambience
+            .now
+            .iter()
+            .flat_map(|baked| &baked.volumes);
+        let volume = volumes.find(|volume| volume.cover(focus.into()) > 0.0);
+        let balls = volume.into_iter().flat_map(|volume| {
+            let size = volume.grid.cell.max_element();
+            let centres = (0..volume.grid.count())
+                .filter(|&cell| !volume.is_buried(cell))
+                .map(|cell| Vec3::from(volume.grid.centre(cell)));
+            centres
+                .filter(move |centre| centre.distance(focus) < REACH_IN_CELLS * size)
+                .map(move |centre| Sprite::new(centre, 0.07 * size, Vec3::ONE))
+        });
+        self.probes.upload(gl, balls)?;
+        self.probes.draw(surface, lighting, &solid())
     }
 
     pub(super) fn draw_glows(&self, surface: &mut impl Surface, lighting: &Lighting) -> Result<()> {

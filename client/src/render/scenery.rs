@@ -10,10 +10,10 @@ use glium::{
 };
 use treadfall_shared::content::{self, Alpha, Map, Material, Piece, Texture};
 
-use super::Gl;
 use super::lighting::Lighting;
-use super::pass::{both, program, solid, sources};
+use super::pass::{both, lit_program, program, solid, sources};
 use super::pictures::Pictures;
+use super::{Gl, Quality};
 
 #[derive(Clone, Copy)]
 struct Vertex {
@@ -76,9 +76,9 @@ pub(super) struct Scenery {
 }
 
 impl Scenery {
-    pub(super) fn new(gl: &Gl) -> Result<Self> {
+    pub(super) fn new(gl: &Gl, quality: Quality) -> Result<Self> {
         Ok(Self {
-            lit: program(gl, sources!("lighting", "material", "scenery"))?,
+            lit: lit_program(gl, quality, sources!("material", "scenery"))?,
             depth_only: program(gl, sources!("material", "scenery_depth"))?,
             batches: Vec::new(),
             pictures: Pictures::none(gl)?,
@@ -87,14 +87,7 @@ impl Scenery {
 
     pub(super) fn build(&mut self, gl: &Gl, map: &Map) -> Result<()> {
         let mut by_material = vec![Vec::new(); map.model.materials.len()];
-        let drawn = map
-            .model
-            .objects
-            .iter()
-            .zip(&map.readings)
-            .filter(|(_, reading)| reading.collision.is_drawn());
-        drawn
-            .flat_map(|(object, _)| &object.pieces)
+        map.drawn()
             .for_each(|piece| by_material[piece.material].push(piece));
         let used = map
             .model
@@ -168,7 +161,11 @@ impl Scenery {
             false,
             &self.depth_only,
             &uniform! { world_to_clip: world_to_clip.to_cols_array_2d() },
-            &solid(),
+            // The back of a face stops the sun, as it does in the bake.
+            &DrawParameters {
+                backface_culling: BackfaceCullingMode::CullingDisabled,
+                ..solid()
+            },
         )
     }
 
@@ -213,11 +210,15 @@ impl Uniforms for MaterialUniforms<'_> {
             .is_some_and(|texture| pictures.has(texture));
         set("base_colour", UniformValue::Vec4(material.colour.into()));
         set(
+            "gloss",
+            UniformValue::Vec2([material.roughness, material.metalness]),
+        );
+        set(
             "emission",
             UniformValue::Vec3(
                 material
                     .emission
-                    .clamp(Vec3::ZERO, Vec3::splat(1000.0))
+                    .clamp(Vec3::ZERO, Vec3::splat(Material::BRIGHTEST))
                     .into(),
             ),
         );

@@ -4,15 +4,15 @@ use anyhow::Result;
 use glium::uniforms::Sampler;
 use glium::{Depth, DepthTest, DrawParameters, Program, Surface, Texture2d, uniform};
 
-use super::Gl;
 use super::lighting::Lighting;
-use super::pass::{cover, program, sources};
+use super::pass::{cover, lit_program, sources};
+use super::{Gl, Quality};
 
 pub(super) struct Sky(Program);
 
 impl Sky {
-    pub(super) fn new(gl: &Gl) -> Result<Self> {
-        program(gl, sources!("lighting", "screen", "sky")).map(Self)
+    pub(super) fn new(gl: &Gl, quality: Quality) -> Result<Self> {
+        lit_program(gl, quality, sources!("screen", "sky")).map(Self)
     }
 
     pub(super) fn draw(

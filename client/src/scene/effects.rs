@@ -1,7 +1,7 @@
 //! The recipes for explosions, trails and the like, out of particles and lights.
 
 use fastrand::Rng;
-use glam::{FloatExt, Vec3, Vec4};
+use glam::{FloatExt, Vec3};
 use treadfall_shared::arena::Arena;
 use treadfall_shared::sim::GRAVITY;
 
@@ -18,20 +18,9 @@ pub struct Light {
     /// It lights nothing beyond this many metres.
     pub reach: f32,
     pub colour: Vec3,
-    /// The way that it shines, and the cosine of the angle from that to the edge of its beam.
-    pub cone: Vec4,
 }
 
 impl Light {
-    pub(super) fn all_round(position: Vec3, reach: f32, colour: Vec3) -> Self {
-        Self {
-            position,
-            reach,
-            colour,
-            cone: Vec4::NEG_W,
-        }
-    }
-
     pub(super) fn glow(self) -> Glow {
         Glow {
             position: self.position,
@@ -90,8 +79,11 @@ impl Effects {
     }
 
     pub(super) fn flame(&mut self, position: Vec3) {
-        self.flames
-            .push(Light::all_round(position, 11.0, FIRE * 2.2));
+        self.flames.push(Light {
+            position,
+            reach: 11.0,
+            colour: FIRE * 2.2,
+        });
     }
 
     /// A puff of a missile's trail, which was left `age` seconds ago.
@@ -286,7 +278,11 @@ impl Effects {
 
     fn flash(&mut self, position: Vec3, reach: f32, colour: Vec3, life: f32) {
         self.flashes.push(Flash {
-            light: Light::all_round(position, reach, colour),
+            light: Light {
+                position,
+                reach,
+                colour,
+            },
             life,
             age: 0.0,
         });

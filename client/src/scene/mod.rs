@@ -1,23 +1,24 @@
 //! What is seen this frame: smoothed poses, effects and cameras. It reads a session's world, and the
 //! renderer and the HUD read it.
 
+mod ambience;
 mod camera;
 mod crates;
 mod effects;
 mod figure;
-mod lamps;
+
 mod missiles;
 mod particles;
 mod tanks;
 mod view;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use glam::Vec3;
 use treadfall_shared::protocol::PlayerInfo;
 use treadfall_shared::sim::{PlayerId, Setting, Sight, TICK_SECONDS, Tick};
 
+pub use ambience::Ambience;
 pub use camera::{Camera, Gaze};
 pub use crates::colour as crate_colour;
 pub use effects::Light;
@@ -39,7 +40,7 @@ pub struct Scene {
     /// One for each seat.
     pub views: Vec<View>,
     pub figures: Vec<Figure>,
-    lamps: Vec<Light>,
+    pub ambience: Ambience,
     tick: Tick,
     tanks: Tanks,
     missiles: Missiles,
@@ -59,22 +60,17 @@ struct Moment<'a> {
 }
 
 impl Scene {
-    pub fn new(world: &World) -> Self {
-        let (players, time, figures, tick, tanks, missiles, crates, effects) = Default::default();
-        let setting = world.sight().setting.clone();
-        let lamps = lamps::of(setting.arena.map());
-        let views = world
-            .seats()
-            .iter()
-            .map(|&player| View::new(player))
-            .collect();
+    /// An arena with nobody in it yet.
+    pub fn new(setting: Setting) -> Self {
+        let (players, time, views, figures, ambience, tick, tanks, missiles, crates, effects) =
+            Default::default();
         Self {
             setting,
-            lamps,
             players,
             time,
             views,
             figures,
+            ambience,
             tick,
             tanks,
             missiles,
@@ -87,9 +83,7 @@ impl Scene {
     pub fn update(&mut self, world: &World, fraction: f32, happenings: &[Happening], elapsed: f32) {
         let sight = world.sight();
         self.time += elapsed;
-        if !Arc::ptr_eq(&self.setting.arena, &sight.setting.arena) {
-            self.lamps = lamps::of(sight.setting.arena.map());
-        }
+        self.ambience.advance(elapsed);
         (self.setting, self.tick) = (sight.setting.clone(), sight.tick);
 
         self.players.clone_from(world.players());
@@ -171,10 +165,10 @@ impl Scene {
     }
 
     pub fn lights(&self) -> impl Iterator<Item = Light> {
-        self.effects.lights().chain(self.lamps.iter().copied())
+        self.effects.lights()
     }
 
-    /// The colour of dust, and of the light that the ground throws back.
+    /// The colour of dust.
     pub fn earth(&self) -> Vec3 {
         let arena = &self.setting.arena;
         if arena.terrain().is_some() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use bytes::Bytes;
-use treadfall_shared::arena::Arena;
+
 use treadfall_shared::content::{FileHash, Map};
 use treadfall_shared::protocol::ArenaPlan;
 use treadfall_shared::sim::Setting;
@@ -34,13 +34,15 @@ impl Job {
             tanks,
         } = self.plan;
         let map = self.loaded.map_or_else(
-            || listing.load(&self.contents, &definitions).map(Arc::new),
+            || {
+                listing
+                    .load(&self.contents, &definitions)
+                    .map(Map::readied)
+                    .map(Arc::new)
+            },
             Ok,
         );
-        let build = |map| Setting {
-            arena: Arc::new(Arena::build(&map, seed, tanks.into())),
-            definitions: Arc::new(definitions),
-        };
+        let build = |map| Setting::new(&map, &Arc::new(definitions), seed, tanks.into());
         Loaded {
             number: self.number,
             setting: map.map(build),

@@ -58,6 +58,17 @@ pub(super) fn draw_notes(brush: &Brush, notes: &Notes) {
             );
         }
     }
+    if let Some(share) = notes.baking {
+        let foot = brush.area.center_bottom() - vec2(0.0, 18.0);
+        brush.write(
+            foot - vec2(0.0, 8.0),
+            Align2::CENTER_BOTTOM,
+            "Baking light",
+            13.0,
+            CREAM,
+        );
+        brush.bar(Rect::from_center_size(foot, vec2(110.0, 5.0)), share, GOLD);
+    }
     if !notes.figures.is_empty() {
         let lines: Vec<_> = notes
             .figures

@@ -37,6 +37,8 @@ pub struct Notes {
     pub card: Option<(String, String)>,
     /// How much of a download is done, from 0 to 1, for a bar on the card.
     pub progress: Option<f32>,
+    /// How much of the light is baked, from 0 to 1, until it all is.
+    pub baking: Option<f32>,
     /// The lines of the network overlay.
     pub figures: Vec<(&'static str, String)>,
 }

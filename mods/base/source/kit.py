@@ -33,6 +33,7 @@ COLOURS: dict[str, Point] = {
     "lamp": (1.0, 0.9, 0.55),
     "tail lamp": (1.0, 0.1, 0.04),
 }
+ROUGHNESS = {"paint": 0.3, "steel": 0.45}
 
 
 def material(name: str) -> bpy.types.Material:
@@ -41,6 +42,7 @@ def material(name: str) -> bpy.types.Material:
         made.use_nodes = True
         inputs = made.node_tree.nodes["Principled BSDF"].inputs
         inputs["Base Color"].default_value = (*COLOURS[name], 1.0)
+        inputs["Roughness"].default_value = ROUGHNESS.get(name, 1.0)
         if name.endswith("lamp"):
             inputs["Emission"].default_value = (*COLOURS[name], 1.0)
     return bpy.data.materials[name]

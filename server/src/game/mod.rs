@@ -56,6 +56,12 @@ pub struct Match {
 
 impl Match {
     pub fn new(setup: Setup) -> Result<Self> {
+        setup
+            .map
+            .model
+            .warnings
+            .iter()
+            .for_each(|warning| tracing::warn!("{warning}"));
         let stage = Rc::new(RefCell::new(Stage::new(&setup)?));
         Ok(Self {
             script: Script::load(&setup.mods, &setup.mode, &stage)?,

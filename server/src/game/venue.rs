@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use treadfall_shared::arena::Arena;
+
 use treadfall_shared::content::{Definitions, Map};
 use treadfall_shared::protocol::ArenaPlan;
 use treadfall_shared::sim::Setting;
@@ -25,10 +25,7 @@ impl Venue {
         seed: u64,
         tanks: usize,
     ) -> Result<Self> {
-        let setting = Setting {
-            arena: Arc::new(Arena::build(map, seed, tanks)),
-            definitions: Arc::clone(definitions),
-        };
+        let setting = Setting::new(map, definitions, seed, tanks);
         let nav = Nav::build(&setting);
         let places = Places::find(&setting.arena, &nav, tanks).with_context(|| {
             format!(

@@ -33,7 +33,12 @@ impl Reloader {
                 let look = watch.afresh();
                 if look != watch && look == last_look {
                     let mut read = Watch::default();
-                    _ = send.send(source.load(&definitions, &mut read).map(Arc::new));
+                    _ = send.send(
+                        source
+                            .load(&definitions, &mut read)
+                            .map(Map::readied)
+                            .map(Arc::new),
+                    );
                     // A broken save may stop short of some files, so those from before stay watched.
                     watch = look.clone();
                     watch.extend(read);

@@ -73,6 +73,15 @@ impl Nav {
         self.main_nodes().count() as f32 * self.grid.cell.powi(2)
     }
 
+    /// A few thousand places that are spread over that region.
+    pub fn floors(&self) -> Vec<Vec3> {
+        let step = (self.main_nodes().count() / 4096) | 1;
+        self.main_nodes()
+            .step_by(step)
+            .map(|id| self.position(id))
+            .collect()
+    }
+
     /// Whether a tank at `point` could drive to where the match is played.
     pub fn is_reachable(&self, point: Vec3) -> bool {
         self.nearest(point, 2.0, Some(self.main)).is_some()

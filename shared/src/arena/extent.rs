@@ -22,7 +22,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
         let boxes = points.into_iter().map(|point| Self {
             min: point,
             max: point,
@@ -45,11 +45,11 @@ impl Bounds {
         self.min.midpoint(self.max)
     }
 
-    fn corners(self) -> [Vec3; 2] {
+    pub fn corners(self) -> [Vec3; 2] {
         [self.min, self.max]
     }
 
-    fn grown(self, by: Vec3) -> Self {
+    pub fn grown(self, by: Vec3) -> Self {
         Self {
             min: self.min - by,
             max: self.max + by,
@@ -73,8 +73,8 @@ pub(super) fn measure(map: &Map, terrain: Option<&Heightmap>) -> (Bounds, Bounds
     let meshes = map
         .solids
         .iter()
-        .map(|solids| solids.mesh().local_aabb())
-        .flat_map(|aabb| [aabb.mins, aabb.maxs]);
+        .flat_map(|solids| solids.triangles())
+        .flat_map(|(corners, _)| corners);
     let limit = Bounds {
         min: Vec3::splat(-WORLD_LIMIT),
         max: Vec3::splat(WORLD_LIMIT),

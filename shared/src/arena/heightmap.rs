@@ -44,8 +44,20 @@ impl Heightmap {
         self.cells.into()
     }
 
+    /// Every sample's.
+    pub fn heights(&self) -> &[f32] {
+        self.field().heights().data()
+    }
+
     pub fn sample(&self, x: usize, z: usize) -> Vec3 {
         self.sample_of(self.field().heights(), x, z)
+    }
+
+    /// At a sample, smoothed over those around it.
+    pub fn normal(&self, x: usize, z: usize) -> Vec3 {
+        let along_x = self.sample(self.cells.x.min(x + 1), z) - self.sample(x.saturating_sub(1), z);
+        let along_z = self.sample(x, self.cells.y.min(z + 1)) - self.sample(x, z.saturating_sub(1));
+        along_z.cross(along_x).normalize()
     }
 
     pub fn covers(&self, point: Vec2) -> bool {

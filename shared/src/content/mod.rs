@@ -17,8 +17,8 @@ pub use kinds::{
 };
 pub(crate) use manifest::parse_toml;
 pub use map::{
-    Collision, Heights, ListedFile, Listing, Map, Marker, Palette, Reading, Sky, Solids, Source,
-    Sun, TerrainDef,
+    Collision, Heights, LightVolume, ListedFile, Listing, Map, Marker, Palette, Reading, Sky,
+    Solids, Source, Sun, TerrainDef,
 };
 pub use model::{Alpha, Lamp, LampKind, Material, Model, Object, Piece, Texture, Vertex};
 pub use mods::Mods;

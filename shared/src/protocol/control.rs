@@ -1,27 +1,15 @@
-//! The messages that must arrive, and in order. This is the only module that uses bincode.
+//! The messages that must arrive, and in order.
 
-use bincode::config::{Config, standard};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Malformed, VERSION};
+use crate::codec::{self, encode};
 use crate::content::{Definitions, FileHash, Listing};
 use crate::sim::PlayerId;
 
-/// Without a limit, a few bytes that claim to be a huge string abort the process.
-fn config() -> impl Config {
-    standard().with_limit::<{ 16 << 20 }>()
-}
-
-fn encode(message: &impl Serialize) -> Vec<u8> {
-    bincode::serde::encode_to_vec(message, config()).expect("every message can be serialised")
-}
-
 fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Malformed> {
-    match bincode::serde::decode_from_slice(bytes, config()) {
-        Ok((message, length)) if length == bytes.len() => Ok(message),
-        _ => Err(Malformed),
-    }
+    codec::decode::<T, { 16 << 20 }>(bytes).ok_or(Malformed)
 }
 
 /// A client's first message. In every version it starts with that version, as four bytes.

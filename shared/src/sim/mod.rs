@@ -35,7 +35,7 @@ pub use turret::{Turret, wrap};
 use self::physics::{Body, Physics};
 use self::surface::Footing;
 use crate::arena::Arena;
-use crate::content::Definitions;
+use crate::content::{Definitions, Map};
 use crate::protocol::{quantise, quantise_prop};
 
 /// In m/s². A little more than the Earth's, which makes a tank this fast seem to float.
@@ -46,6 +46,16 @@ pub const GRAVITY: f32 = 12.0;
 pub struct Setting {
     pub arena: Arc<Arena>,
     pub definitions: Arc<Definitions>,
+}
+
+impl Setting {
+    /// On a new arena, as [`Arena::build`] makes it.
+    pub fn new(map: &Arc<Map>, definitions: &Arc<Definitions>, seed: u64, tanks: usize) -> Self {
+        Self {
+            arena: Arc::new(Arena::build(map, seed, tanks)),
+            definitions: Arc::clone(definitions),
+        }
+    }
 }
 
 /// The world as a driver sees it: the server's own for a bot, a client's for an autopilot.

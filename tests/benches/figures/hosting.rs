@@ -49,7 +49,7 @@ pub(crate) fn serve(joiners: usize, drones: usize, pinning: &str) {
     let [down, up] = [down, up].map(|bytes| bytes / 1000.0 / (joiners + drones) as f64);
     println!(
         "server: {cpu:.1} CPU ms/s, {:.1} MiB at most",
-        peak_memory_mib(&server)
+        peak_memory_mib(&server).unwrap()
     );
     println!("each client: {down:.2} kB/s down, {up:.2} kB/s up");
     if joiners > 0 {

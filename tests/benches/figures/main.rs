@@ -5,6 +5,7 @@
 #![expect(clippy::unwrap_used, reason = "a panic is how a benchmark fails")]
 
 mod hosting;
+mod light;
 mod maps;
 mod usage;
 
@@ -21,6 +22,9 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("simulate-mesh", maps::simulate),
     ("map-load", maps::load),
     ("map-save", maps::save),
+    ("light-bake", light::bake),
+    ("light-first", light::first),
+    ("light-growth", light::growth),
 ];
 
 fn main() {

@@ -44,7 +44,7 @@ pub(crate) fn load() {
         println!(
             "{triangles} triangles, {side} m: {:.2?}, {:.0} MiB at most",
             started.elapsed(),
-            peak_memory_mib(&server)
+            peak_memory_mib(&server).unwrap()
         );
     }
 }

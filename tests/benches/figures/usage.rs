@@ -23,9 +23,10 @@ pub(crate) fn children_cpu_ms() -> f64 {
     10.0 * (field(&stat, 15) + field(&stat, 16))
 }
 
-pub(crate) fn peak_memory_mib(program: &Program) -> f64 {
-    let status = fs::read_to_string(format!("/proc/{}/status", program.id())).unwrap();
-    field(status.split_once("VmHWM:").unwrap().1, 0) / 1024.0
+/// `None` once it has ended.
+pub(crate) fn peak_memory_mib(program: &Program) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{}/status", program.id())).ok()?;
+    Some(field(status.split_once("VmHWM:")?.1, 0) / 1024.0)
 }
 
 pub(crate) fn field(text: &str, index: usize) -> f64 {

@@ -52,6 +52,68 @@ impl Level {
         )
     }
 
+    /// A closed room of thin slabs, with its floor at a height of zero.
+    pub fn room(self, material: &str, [x, z]: [f32; 2], size: [f32; 3]) -> Self {
+        let (middle, size) = (Vec3::new(x, size[1] / 2.0, z), Vec3::from(size));
+        Vec3::AXES
+            .into_iter()
+            .flat_map(|axis| [axis, -axis])
+            .fold(self, |level, way| {
+                level.turned_block(
+                    "Wall",
+                    material,
+                    middle + way * (size / 2.0 + 0.1),
+                    (size + 0.4) * (1.0 - way.abs()) + 0.2 * way.abs(),
+                    Quat::IDENTITY,
+                )
+            })
+    }
+
+    /// Gives every material called `name` this colour and this glow.
+    pub fn painted(mut self, name: &str, colour: [f32; 3], glow: [f32; 3]) -> Self {
+        for material in self.json["materials"]
+            .as_array_mut()
+            .unwrap()
+            .iter_mut()
+            .filter(|material| material["name"] == name)
+        {
+            material["pbrMetallicRoughness"]["baseColorFactor"] =
+                json!(Vec3::from(colour).extend(1.0));
+            material["emissiveFactor"] = json!(glow);
+        }
+        self
+    }
+
+    /// As Blender exports every material.
+    pub fn double_sided(mut self) -> Self {
+        self.json["materials"]
+            .as_array_mut()
+            .unwrap()
+            .iter_mut()
+            .for_each(|material| material["doubleSided"] = true.into());
+        self
+    }
+
+    /// A dark hall with a pool of lava at (-8, 0, 0). A slanted sheet with no thickness, through (6, 0, 0),
+    /// seals off the part beyond it.
+    pub fn lava_hall() -> Self {
+        let mut level = Self::empty()
+            .room("Stone", [0.0; 2], [36.0, 8.0, 20.0])
+            .block("Pool", "Lava", [-8.0, 0.0, 0.0], [5.0, 0.1, 5.0]);
+        let sheet = [
+            [0.0, -1.0, -12.0],
+            [12.0, -1.0, 12.0],
+            [0.0, 9.0, -12.0],
+            [12.0, 9.0, 12.0],
+        ]
+        .map(Vec3::from);
+        let mesh = level.mesh("Stone", &sheet, &[0, 1, 2, 1, 3, 2]);
+        let level = level
+            .node(json!({ "mesh": mesh }))
+            .painted("Lava", [0.1; 3], [20.0, 5.0, 0.5]);
+        level.double_sided().with_manifest("sun.irradiance = [0, 0, 0]\nlight_volumes = [{ min = [-18, 0, -10], max = [18, 8, 10], cells = [29, 9, 17] }]")
+    }
+
     pub fn marker(self, name: &str, position: [f32; 3]) -> Self {
         self.node(json!({ "name": name, "translation": position }))
     }

@@ -6,6 +6,7 @@ use bytes::Bytes;
 use treadfall_server::bot::Skill;
 use treadfall_server::{Match, Setup};
 use treadfall_shared::content::{Definitions, Map, Mods, Package};
+use treadfall_shared::sim::Setting;
 
 use super::{Conditions, Game, Level, seconds};
 
@@ -100,6 +101,10 @@ impl Scenario {
             .map_err(|error| format!("{error:#}"))?
             .into();
         Ok(self)
+    }
+
+    pub fn setting(&self) -> Setting {
+        Setting::new(&self.setup.map, &self.setup.definitions, self.setup.seed, 2)
     }
 
     pub fn bots(mut self, bots: usize) -> Self {

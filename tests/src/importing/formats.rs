@@ -117,23 +117,6 @@ fn an_unknown_material_extension_is_only_a_warning_even_when_required() {
 }
 
 #[test]
-fn lamps_in_watts_and_in_candela_light_a_map_alike() {
-    let lights_at = |strength: f32| {
-        let mut level = Level::floor(80.0).node(json!({ "translation": [0, 6, 0], "extensions": { "KHR_lights_punctual": { "light": 0 } } }));
-        level.json["extensions"] = json!({ "KHR_lights_punctual": { "lights": [{ "type": "point", "intensity": strength }] } });
-        let game = crate::harness::Scenario::scripted("return {}")
-            .on(&level)
-            .players(1)
-            .start();
-        treadfall::scene::Scene::new(game.seen_by(0))
-            .lights()
-            .map(|light| (light.position, light.reach, light.colour))
-            .collect::<Vec<_>>()
-    };
-    assert!(lights_at(1000.0) == lights_at(54_351.0) && lights_at(1000.0).len() == 1);
-}
-
-#[test]
 fn a_concave_obj_face_stays_inside_its_outline_and_keeps_its_material_without_an_mtl() {
     let corner = "\u{feff}o Wall-colonly\r\nusemtl Gutter\r\nv 2 0 0\r\nv 0 0 0\r\nv 0 0 2\r\nv 1 0 2\r\nv 1 0 1\r\nv 2 0 1\r\nf 1 2 3 4 5 6\r\n";
     let map = read([("A.OBJ", corner.into())]).unwrap();

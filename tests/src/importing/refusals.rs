@@ -92,6 +92,10 @@ fn a_wrong_manifest_says_what_would_be_right() {
             "line 1: unknown key `scael`; did you mean `scale`?",
         ),
         ("scale = 0", "`scale` is 0"),
+        (
+            "light_volumes = [{ min = [0, 0, 0], max = [9, 9, 9], cells = [512, 512, 512] }]",
+            "the most is 1048576",
+        ),
         ("format = 2", "reads format 1"),
         ("scene = 'other.glb'", "map/other.glb is missing"),
         ("[materials]\nStone = 'guter'", "did you mean `gutter`?"),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use tempfile::TempDir;
-use treadfall::app::Cache;
+use treadfall::app::DownloadCache;
 use treadfall::session::Session;
 use treadfall_shared::content::{FileHash, Map, Package};
 use treadfall_shared::home::Home;
@@ -30,7 +30,10 @@ fn hosting(level: &Level) -> Game {
 
 /// Joins with the cache in `home`, and returns the bytes that it took to get in.
 fn visit(game: &mut Game, home: &TempDir) -> u64 {
-    let client = game.join_with(&["Guest"], Box::new(Cache::new(&Home::at(home.path()))));
+    let client = game.join_with(
+        &["Guest"],
+        Box::new(DownloadCache::new(&Home::at(home.path()))),
+    );
     game.run_until(seconds(10.0), |game| {
         game.clients[client].session.world().is_some()
     });
@@ -108,7 +111,10 @@ fn a_download_resumes_after_it_is_cancelled_and_after_the_link_breaks() {
             game.clients[client].session.report().downloaded_bytes > bytes
         });
     };
-    game.join_with(&["Guest"], Box::new(Cache::new(&Home::at(home.path()))));
+    game.join_with(
+        &["Guest"],
+        Box::new(DownloadCache::new(&Home::at(home.path()))),
+    );
     fetch_some(&mut game, 0, 400_000);
     game.break_link(0);
     game.reconnect(0);
@@ -135,8 +141,10 @@ fn a_damaged_cache_is_downloaded_again() {
 fn the_cache_keeps_within_its_limit() {
     let home = tempfile::tempdir().unwrap();
     for name in ["A", "BB", "CCC", "DDDD"] {
-        let (mut game, mut cache) = (hosting(&large(name)), Cache::new(&Home::at(home.path())));
-        cache.limit = 3_500_000;
+        let (mut game, cache) = (
+            hosting(&large(name)),
+            DownloadCache::with_limit(&Home::at(home.path()), 3_500_000),
+        );
         game.join_with(&["Guest"], Box::new(cache));
         game.run_until(seconds(10.0), |game| {
             game.clients[0].session.world().is_some()

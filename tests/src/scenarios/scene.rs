@@ -24,7 +24,7 @@ fn watch(game: &mut Game, scene: &mut Scene, seconds: f32, mut look: impl FnMut(
 fn alone(scenario: Scenario) -> (Game, Scene) {
     let mut game = scenario.players(1).start();
     game.line_up(&[[0.0, -40.0]]);
-    let mut scene = Scene::new(game.seen_by(0));
+    let mut scene = Scene::new(game.seen_by(0).sight().setting.clone());
     watch(&mut game, &mut scene, 1.0, |_| {});
     (game, scene)
 }

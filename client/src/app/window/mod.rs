@@ -12,9 +12,10 @@ use glium::winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use glium::winit::keyboard::{KeyCode, PhysicalKey};
 use glium::winit::window::WindowId;
 use treadfall_shared::content::Mods;
+use treadfall_shared::home::Home;
 
 use self::screen::Screen;
-use super::{Game, Presenter};
+use super::{Game, LightCache, Presenter};
 use crate::input::{Hands, Layout};
 use crate::render::Quality;
 use crate::ui::Notes;
@@ -33,7 +34,8 @@ pub fn open_window(game: Game, mods: Mods, quality: Quality) -> Result<()> {
              or use `treadfall screenshot` or `treadfall join --headless`, which need none"
         )
     })?;
-    let (screen, presenter, frame_time, is_paused, shows_figures, failure) = Default::default();
+    let presenter = Presenter::new(Home::locate().ok().as_ref().map(LightCache::new));
+    let (screen, frame_time, is_paused, shows_figures, failure) = Default::default();
     let last_frame = Instant::now();
     let mut app = App {
         game,
@@ -75,7 +77,10 @@ impl App {
             if is_frozen { Duration::ZERO } else { elapsed },
             &mut self.presenter,
         )?;
-        let notes = self.notes();
+        let notes = Notes {
+            baking: self.presenter.bake_behind()?,
+            ..self.notes()
+        };
         self.screen
             .as_mut()
             .map_or(Ok(()), |screen| screen.draw(&mut self.presenter, &notes))
@@ -123,6 +128,7 @@ impl App {
             card: pause.or(downloading).or_else(|| self.game.trouble()),
             progress: download.map(|progress| progress.done as f32 / progress.total.max(1) as f32),
             figures,
+            baking: None,
         }
     }
 
@@ -141,9 +147,7 @@ impl App {
         let is_fresh_press = event.state.is_pressed() && !event.repeat;
         match key {
             KeyCode::Escape if is_fresh_press && self.game.download().is_some() => events.exit(),
-            KeyCode::F4 if is_fresh_press => {
-                self.screen.iter_mut().for_each(Screen::toggle_collision)
-            }
+            KeyCode::F4 if is_fresh_press => self.screen.iter_mut().for_each(Screen::inspect_next),
             KeyCode::Escape if is_fresh_press => self.set_paused(!self.is_paused),
             KeyCode::F3 if is_fresh_press => self.shows_figures ^= true,
             KeyCode::F11 if is_fresh_press => {

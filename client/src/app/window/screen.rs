@@ -66,8 +66,8 @@ impl Screen {
         );
     }
 
-    pub(super) fn toggle_collision(&mut self) {
-        self.renderer.shows_collision ^= true;
+    pub(super) fn inspect_next(&mut self) {
+        self.renderer.inspection = self.renderer.inspection.next();
     }
 
     pub(super) fn has_focus(&self) -> bool {

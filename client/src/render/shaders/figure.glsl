@@ -1,12 +1,13 @@
 // A model in flat colours, with a hard highlight on its paint.
 
 between vec3 world_position, world_normal, own_colour;
+flat between vec2 own_gloss;
 flat between vec4 look; // painted, glows, flash, part
 
 #ifdef VERTEX
 
 in vec3 position, normal, albedo;
-in vec2 finish;
+in vec2 finish, gloss;
 in mat4 to_world;
 in vec3 paint;
 in float flash, part;
@@ -15,6 +16,7 @@ void main() {
     world_position = (to_world * vec4(position, 1.0)).xyz;
     world_normal = mat3(to_world) * normal;
     own_colour = albedo * mix(vec3(1.0), paint, finish.x);
+    own_gloss = gloss;
     look = vec4(finish, flash, part);
     gl_Position = world_to_clip * vec4(world_position, 1.0);
 }
@@ -29,9 +31,11 @@ void main() {
     vec3 normal = normalize(world_normal == vec3(0.0) ? facet : world_normal);
     vec3 halfway = normalize(normalize(eye - world_position) + to_sun);
     float highlight = 0.1 * look.x * band(0.955, dot(normal, halfway));
-    vec3 lit = (own_colour + highlight) * light_on(world_position, normal);
+    vec3 lit = shaded(own_colour + highlight, own_gloss, world_position, normal);
     lit = mix(lit, own_colour * 1.8, look.y);
-    lit = mix(lit, look.z > 0.0 ? vec3(1.5) : vec3(0.025), abs(look.z));
+    // A faint flash, such as a shield's, must not give a tank away in the dark.
+    float white = max(look.z, 0.0);
+    lit = mix(lit * (1.0 + 0.96 * look.z) + white * dot(lit, vec3(0.7)), vec3(1.5), white * white * white);
     colour = vec4(hazed(lit, world_position), 1.0);
     shape = shape_of(look.w);
 }

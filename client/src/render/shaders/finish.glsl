@@ -36,7 +36,7 @@ vec3 smoothed() {
 }
 
 void main() {
-#ifdef SMOOTH_EDGES
+#ifndef LOW_QUALITY
     colour = vec4(srgb(smoothed()), 1.0);
 #else
     colour = vec4(srgb(tone_mapped(light_at(vec2(0.0)))), 1.0);

@@ -1,6 +1,12 @@
 // A halo around a light.
 
-#ifdef FRAGMENT
+#ifdef VERTEX
+
+void main() {
+    place_sprite();
+}
+
+#else
 
 out vec4 colour;
 

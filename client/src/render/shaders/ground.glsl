@@ -54,7 +54,7 @@ void main() {
 
     vec3 albedo = mix(sand(broad, fine), rock(broad), is_rock);
     vec3 normal = normalize(mix(smooth_normal, facet, 0.12 * is_rock));
-    colour = vec4(hazed(albedo * light_on(world_position, normal), world_position), 1.0);
+    colour = vec4(hazed(shaded(albedo, vec2(1.0, 0.0), world_position, normal), world_position), 1.0);
     shape = shape_of(0.0);
 }
 

@@ -6,7 +6,8 @@ uniform sampler2D shapes; // one over the depth, and the part: 0 for ground or s
 uniform float line_width;
 out vec4 colour;
 
-const vec3 INK = vec3(0.018, 0.011, 0.016);
+// It multiplies what is under it, so that a line never shows in the dark.
+const vec3 INK = vec3(0.035, 0.025, 0.04);
 
 // A line lies on whichever side of an edge is farther away, or is not a model at all.
 float beside_model(vec2 here, vec2 there) {
@@ -37,7 +38,7 @@ void main() {
         ink = max(ink, first == ahead && second == behind ? behind_ridge(here, a, b) : 0.0);
     }
     if (ink == 0.0) discard;
-    colour = vec4(INK, ink);
+    colour = vec4(mix(vec3(1.0), INK, ink), 1.0);
 }
 
 #endif

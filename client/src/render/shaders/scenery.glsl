@@ -18,6 +18,7 @@ void main() {
 #else
 
 uniform vec3 emission;
+uniform vec2 gloss;
 uniform float normal_strength;
 uniform sampler2D normal_map, emission_map;
 uniform mat3 normal_placing, emission_placing;
@@ -45,7 +46,7 @@ void main() {
     vec3 normal = is_flat ? facet : normalize(gl_FrontFacing ? world_normal : -world_normal);
     if (normal_strength != 0.0) normal = bumped(normal);
 
-    vec3 lit = albedo.rgb * light_on(world_position, normal);
+    vec3 lit = shaded(albedo.rgb, gloss, world_position, normal);
     lit += emission * decoded(texture(emission_map, placed(emission_placing, emission_set))).rgb;
     if (albedo.a < cutoff) discard;
     colour = vec4(hazed(lit, world_position), albedo.a);

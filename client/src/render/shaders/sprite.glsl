@@ -10,7 +10,7 @@ in vec4 sphere;
 in vec3 tint;
 in float heat, seed;
 
-void main() {
+void place_sprite() {
     corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
     own_colour = tint;
     centre = sphere.xyz;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
-use glam::Vec3;
+use glam::{UVec3, Vec3};
 use serde::Deserialize;
 
 use super::Collision;
@@ -19,7 +19,7 @@ pub(super) struct Manifest {
     pub(super) scene: Option<String>,
     pub(super) scale: f32,
     pub(super) sun: Option<Sun>,
-    pub(super) sky: Sky,
+    pub(super) sky: Option<Sky>,
     pub(super) terrain: Option<TerrainDef>,
     pub(super) heightmap: Option<HeightmapDef>,
     pub(super) surfaces: BTreeMap<String, SurfaceDef>,
@@ -27,7 +27,7 @@ pub(super) struct Manifest {
     pub(super) materials: BTreeMap<String, String>,
     pub(super) objects: BTreeMap<String, Tags>,
     pub(super) markers: Vec<MarkerDef>,
-    light_volumes: Vec<LightVolume>,
+    pub(super) light_volumes: Vec<LightVolume>,
 }
 
 impl Default for Manifest {
@@ -85,13 +85,49 @@ pub(super) struct HeightmapDef {
     pub(super) colours: Palette,
 }
 
-/// A box of cells for baked light. It is checked, but nothing bakes light yet.
+/// A box of cells for baked light, in metres.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct LightVolume {
-    min: Vec3,
-    max: Vec3,
-    cells: [u32; 3],
+pub struct LightVolume {
+    pub min: Vec3,
+    pub max: Vec3,
+    pub cells: UVec3,
+}
+
+impl LightVolume {
+    pub const MAX_COUNT: usize = 8;
+    /// In all of a map's volumes.
+    const MAX_CELLS: u32 = 1 << 20;
+
+    fn check_all(volumes: &[Self]) -> Result<()> {
+        ensure!(
+            volumes.len() <= Self::MAX_COUNT,
+            "there are more than {} light volumes",
+            Self::MAX_COUNT
+        );
+        for Self { min, max, cells } in volumes {
+            all_within("light_volumes.min", &min.to_array(), -4000.0..=4000.0)?;
+            all_within("light_volumes.max", &max.to_array(), -4000.0..=4000.0)?;
+            ensure!(
+                (max - min).min_element() >= 0.1,
+                "a light volume's `max` must be at least 0.1 above its `min` on every axis"
+            );
+            cells
+                .to_array()
+                .into_iter()
+                .try_for_each(|cells| within("light_volumes.cells", cells, 1..=512))?;
+        }
+        let cells: u32 = volumes
+            .iter()
+            .map(|volume| volume.cells.element_product())
+            .sum();
+        ensure!(
+            cells <= Self::MAX_CELLS,
+            "the light volumes have {cells} cells, and the most is {}",
+            Self::MAX_CELLS
+        );
+        Ok(())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -118,19 +154,31 @@ impl Default for Sun {
 pub struct Sky {
     /// The light that the sky sheds.
     pub radiance: Vec3,
-    /// The colour drawn straight up.
-    pub zenith: Vec3,
-    /// The colour drawn at the horizon, which distant things fade towards.
-    pub horizon: Vec3,
+    zenith: Option<Vec3>,
+    horizon: Option<Vec3>,
 }
 
 impl Default for Sky {
     fn default() -> Self {
         Self {
             radiance: Vec3::new(0.3, 0.38, 0.55),
-            zenith: Vec3::new(0.07, 0.3, 0.8),
-            horizon: Vec3::new(0.7, 0.82, 0.92),
+            zenith: None,
+            horizon: None,
         }
+    }
+}
+
+impl Sky {
+    /// The colour drawn straight up.
+    pub fn zenith(&self) -> Vec3 {
+        self.zenith
+            .unwrap_or(self.radiance * Vec3::new(0.23, 0.79, 1.45))
+    }
+
+    /// The colour drawn at the horizon.
+    pub fn horizon(&self) -> Vec3 {
+        self.horizon
+            .unwrap_or(self.radiance * Vec3::new(2.33, 2.16, 1.67))
     }
 }
 
@@ -183,7 +231,10 @@ impl Default for Palette {
 
 impl Manifest {
     pub(super) fn check(&self) -> Result<()> {
-        let (sun, sky) = (self.sun.clone().unwrap_or_default(), &self.sky);
+        let (sun, sky) = (
+            self.sun.clone().unwrap_or_default(),
+            self.sky.clone().unwrap_or_default(),
+        );
         check_format(self.format)?;
         within("scale", self.scale, 0.0001..=10_000.0)?;
         all_within("sun.direction", &sun.direction.to_array(), -1000.0..=1000.0)?;
@@ -193,8 +244,16 @@ impl Manifest {
         );
         all_within("sun.irradiance", &sun.irradiance.to_array(), 0.0..=100.0)?;
         all_within("sky.radiance", &sky.radiance.to_array(), 0.0..=100.0)?;
-        all_within("sky.zenith", &sky.zenith.to_array(), 0.0..=100.0)?;
-        all_within("sky.horizon", &sky.horizon.to_array(), 0.0..=100.0)?;
+        all_within(
+            "sky.zenith",
+            &sky.zenith.unwrap_or_default().to_array(),
+            0.0..=100.0,
+        )?;
+        all_within(
+            "sky.horizon",
+            &sky.horizon.unwrap_or_default().to_array(),
+            0.0..=100.0,
+        )?;
         ensure!(
             self.terrain.is_none() || self.heightmap.is_none(),
             "give [terrain] or [heightmap], not both"
@@ -218,17 +277,7 @@ impl Manifest {
             )?;
             within("markers.heading", marker.heading, -360.0..=360.0)?;
         }
-        for volume in &self.light_volumes {
-            ensure!(
-                volume.min.cmplt(volume.max).all(),
-                "a light volume's `min` must be below its `max`"
-            );
-            volume
-                .cells
-                .iter()
-                .try_for_each(|&cells| within("light_volumes.cells", cells, 1..=512))?;
-        }
-        Ok(())
+        LightVolume::check_all(&self.light_volumes)
     }
 }
 

@@ -15,13 +15,13 @@ use glam::Vec3;
 
 pub use heights::Heights;
 pub use listing::{ListedFile, Listing};
-pub use manifest::{Palette, Sky, Sun, TerrainDef};
+pub use manifest::{LightVolume, Palette, Sky, Sun, TerrainDef};
 pub use solids::Solids;
 pub use tags::{Collision, Marker, Reading};
 
 use self::manifest::Manifest;
 use super::package::{has_ending, is_model};
-use super::{Definitions, FileHash, LampKind, Model, Package, PackageKind, Surfaces, Watch};
+use super::{Definitions, FileHash, LampKind, Model, Package, PackageKind, Piece, Surfaces, Watch};
 use crate::home::Home;
 use crate::text::plain;
 
@@ -33,6 +33,9 @@ pub struct Map {
     pub folder: String,
     pub sun: Sun,
     pub sky: Sky,
+    /// Whether the manifest says anything of the sun or the sky.
+    pub is_light_given: bool,
+    pub light_volumes: Vec<LightVolume>,
     pub palette: Palette,
     pub terrain: Option<TerrainDef>,
     pub heights: Option<Heights>,
@@ -111,8 +114,10 @@ impl Map {
             .and_then(|path| std::path::Path::new(path).file_stem()?.to_str());
         Ok(Self {
             name: plain(manifest.name.as_deref().or(stem).unwrap_or("Unnamed"), 60),
+            is_light_given: manifest.sun.is_some() || manifest.sky.is_some(),
+            light_volumes: manifest.light_volumes,
             sun: manifest.sun.unwrap_or_else(|| sun_of(&model)),
-            sky: manifest.sky,
+            sky: manifest.sky.unwrap_or_default(),
             folder: package.prefix.clone(),
             terrain: manifest.terrain,
             scale: manifest.scale,
@@ -126,6 +131,20 @@ impl Map {
             listing,
             contents,
         })
+    }
+
+    /// Does the slow work that a match on this map would otherwise begin with.
+    pub fn readied(self) -> Self {
+        self.solids.iter().for_each(|solids| _ = solids.shape());
+        self
+    }
+
+    /// The pieces of its model that are drawn.
+    pub fn drawn(&self) -> impl Iterator<Item = &Piece> {
+        let objects = self.model.objects.iter().zip(&self.readings);
+        objects
+            .filter(|(_, reading)| reading.collision.is_drawn())
+            .flat_map(|(object, _)| &object.pieces)
     }
 
     /// One of the listed files.

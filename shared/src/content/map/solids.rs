@@ -1,8 +1,9 @@
 //! The triangles of a map that collide, each with its surface.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use glam::{IVec3, Vec3};
 use rapier3d::parry::shape::{TriMesh, TriMeshFlags};
 use rapier3d::parry::transformation::try_convex_hull;
@@ -15,7 +16,10 @@ use crate::content::{Model, Object, Surface};
 const MAX_CROWDING: u32 = 100_000;
 
 pub struct Solids {
-    shape: SharedShape,
+    points: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+    /// Most of the cost of loading a map, and a bake does without it.
+    shape: OnceLock<SharedShape>,
     surfaces: Vec<Surface>,
 }
 
@@ -45,18 +49,11 @@ impl Solids {
             surfaces,
             ..
         } = builder;
-        if triangles.is_empty() {
-            return Ok(None);
-        }
-        // Without this flag a hull catches on the edges between triangles, even on a flat floor.
-        let mesh = TriMesh::with_flags(
+        Ok((!triangles.is_empty()).then(|| Self {
             points,
             triangles,
-            TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED,
-        );
-        Ok(Some(Self {
-            shape: SharedShape::new(mesh.map_err(|error| anyhow!("{error}"))?),
             surfaces,
+            shape: OnceLock::new(),
         }))
     }
 
@@ -65,19 +62,23 @@ impl Solids {
     }
 
     pub(crate) fn triangle(&self, index: u32) -> ([Vec3; 3], Surface) {
-        let triangle = self.mesh().triangle(index);
         (
-            [triangle.a, triangle.b, triangle.c],
+            self.triangles[index as usize].map(|corner| self.points[corner as usize]),
             self.surfaces[index as usize],
         )
     }
 
     pub(crate) fn shape(&self) -> &SharedShape {
-        &self.shape
+        self.shape.get_or_init(|| {
+            // Without this flag a hull catches on the edges between triangles, even on a flat floor.
+            let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED;
+            SharedShape::trimesh_with_flags(self.points.clone(), self.triangles.clone(), flags)
+                .expect("there are triangles")
+        })
     }
 
     pub(crate) fn mesh(&self) -> &TriMesh {
-        self.shape
+        self.shape()
             .as_trimesh()
             .expect("the shape was made from a mesh")
     }

@@ -74,6 +74,9 @@ pub struct Material {
     pub colour_map: Option<Texture>,
     pub normal_map: Option<Texture>,
     pub normal_strength: f32,
+    /// Both from 0 to 1.
+    pub roughness: f32,
+    pub metalness: f32,
     pub emission: Vec3,
     pub emission_map: Option<Texture>,
     pub alpha: Alpha,
@@ -263,6 +266,11 @@ impl Vertex {
     }
 }
 
+impl Material {
+    /// More emission than this counts as this.
+    pub const BRIGHTEST: f32 = 2000.0;
+}
+
 impl Default for Material {
     fn default() -> Self {
         let (name, colour_map, normal_map, emission, emission_map, alpha, is_double_sided, extras) =
@@ -274,6 +282,8 @@ impl Default for Material {
             colour_map,
             normal_map,
             normal_strength: 1.0,
+            roughness: 1.0,
+            metalness: 0.0,
             emission,
             emission_map,
             alpha,

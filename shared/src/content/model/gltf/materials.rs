@@ -65,6 +65,10 @@ impl Reader<'_, '_> {
                 .as_ref()
                 .and_then(|used| used.scale)
                 .unwrap_or(1.0),
+            roughness: pbr.roughness_factor.unwrap_or(1.0).clamp(0.0, 1.0),
+            // Where a texture says which parts are metal, most are not.
+            metalness: pbr.metallic_factor.unwrap_or(1.0).clamp(0.0, 1.0)
+                * f32::from(pbr.metallic_roughness_texture.is_none()),
             emission: Vec3::from(listed.emissive_factor)
                 * listed.extensions.emission.emissive_strength.unwrap_or(1.0),
             emission_map: self.texture(listed.emissive_texture.as_ref())?,

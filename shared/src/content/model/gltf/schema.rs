@@ -120,6 +120,9 @@ objects! {
         extensions: MaterialExtensions,
     }
     struct Pbr {
+        roughness_factor: Option<f32>,
+        metallic_factor: Option<f32>,
+        metallic_roughness_texture: Option<TextureUse>,
         #[serde(alias = "diffuseFactor")] base_color_factor: Option<[f32; 4]>,
         #[serde(alias = "diffuseTexture")] base_color_texture: Option<TextureUse>,
     }

@@ -1,92 +1,12 @@
-//! What the renderer draws, checked pixel by pixel.
+//! Outlines, shadows, moving lights and textures.
 
 use glam::{Affine3A, Vec3};
 use image::{Rgb, RgbImage};
-use treadfall::app::{Local, Presenter};
-use treadfall::render::{Offscreen, Quality, Renderer};
-use treadfall::scene::{Camera, Figure, Scene};
-use treadfall_shared::sim::{Controls, Sight, TICK, TICK_SECONDS, Tank, ticks};
+use treadfall::render::Inspection;
+use treadfall_shared::sim::Controls;
 
+use super::{SIDE, Studio, brightness};
 use crate::harness::{Level, Scenario};
-
-const SIDE: u32 = 800;
-
-/// One player's tank at rest on level ground, and a camera to point anywhere.
-struct Studio {
-    local: Local,
-    presenter: Presenter,
-    renderer: Renderer,
-    canvas: Offscreen,
-}
-
-impl Studio {
-    fn new(scenario: Scenario) -> Self {
-        let (setup, canvas) = (scenario.setup, Offscreen::new(SIDE, SIDE).unwrap());
-        let renderer = Renderer::new(&canvas.gl, setup.mods.clone(), Quality::Low).unwrap();
-        let local = Local::start(setup, vec!["Me".into()]).unwrap();
-        let mut studio = Self {
-            local,
-            presenter: Presenter::default(),
-            renderer,
-            canvas,
-        };
-        studio.play(Controls::default(), 3.0);
-        studio
-    }
-
-    fn play(&mut self, controls: Controls, seconds: f32) {
-        for _ in 0..ticks(seconds) {
-            self.local
-                .advance(TICK, &mut |_, _: &Tank, _: &Sight| controls)
-                .unwrap();
-            self.presenter
-                .observe(&mut self.local.session, &[], TICK_SECONDS);
-        }
-    }
-
-    fn scene(&mut self) -> &mut Scene {
-        self.presenter.scene.as_mut().unwrap()
-    }
-
-    /// Leaves only the tank in the scene, at `position` and facing +Z.
-    fn pose_tank(&mut self, position: Vec3) -> &mut Figure {
-        let tank = self.scene().figures[0].clone();
-        self.scene().empty();
-        self.scene().figures.push(Figure {
-            transform: Affine3A::from_translation(position),
-            rig: None,
-            ..tank
-        });
-        &mut self.scene().figures[0]
-    }
-
-    fn shoot(&mut self, eye: Vec3, target: Vec3) -> RgbImage {
-        let camera = Camera {
-            eye,
-            forward: (target - eye).normalize(),
-        };
-        self.presenter
-            .draw_from(
-                &[camera],
-                &mut self.renderer,
-                &mut self.canvas.surface().unwrap(),
-            )
-            .unwrap();
-        self.canvas.read().unwrap()
-    }
-
-    /// The brightness of the ground at `point`, seen from low down beside it.
-    fn ground_at(&mut self, point: Vec3) -> u32 {
-        brightness(
-            self.shoot(point + Vec3::new(0.0, 0.8, 1.0), point)
-                .get_pixel(SIDE / 2, SIDE / 2),
-        )
-    }
-}
-
-fn brightness(pixel: &Rgb<u8>) -> u32 {
-    pixel.0.into_iter().map(u32::from).sum()
-}
 
 #[test]
 #[ignore = "needs OpenGL"]
@@ -190,7 +110,12 @@ fn sunlight_falls_on_a_tank_in_a_few_flat_bands() {
                 .get_pixel(SIDE / 2, SIDE / 2),
         ));
     }
-    assert!((3..=5).contains(&levels.len()), "{levels:?}");
+    // Rounding can move a band by one.
+    let bands = levels
+        .iter()
+        .filter(|&&level| !levels.contains(&(level + 1)))
+        .count();
+    assert!((3..=5).contains(&bands), "{levels:?}");
 }
 
 #[test]
@@ -216,7 +141,7 @@ fn the_collision_view_colours_each_surface_and_shows_what_is_hidden() {
     let hidden = Vec3::new(0.0, 4.0, 20.0);
     let [red, green, _] = look(&mut studio, hidden);
     assert!(green < red + 20);
-    studio.renderer.shows_collision = true;
+    studio.renderer.inspection = Inspection::Collision;
     let [gutter, wall, out, collector] =
         [Vec3::X * -20.0, hidden, Vec3::ZERO, Vec3::X * 20.0].map(|point| look(&mut studio, point));
     assert!(

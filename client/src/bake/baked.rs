@@ -1,0 +1,36 @@
+//! What a bake gives.
+
+use glam::{Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
+
+use super::volume::Cube;
+use super::{Reflection, Volume};
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Baked {
+    /// Finest first. The first that covers a point gives its light.
+    pub volumes: Vec<Volume>,
+    pub reflections: Vec<Reflection>,
+    /// False for the rough light that comes first.
+    pub is_finished: bool,
+    pub(super) sky: Vec3A,
+}
+
+impl Baked {
+    /// The light at `point` on a white surface that faces +X, −X, +Y, −Y, +Z and −Z, without the sun's own.
+    pub fn sample(&self, point: Vec3) -> [Vec3; 6] {
+        let (mut sum, mut left) = (Cube::default(), 1.0);
+        for volume in &self.volumes {
+            let share = left * volume.cover(point.into());
+            sum.iter_mut()
+                .zip(volume.sample(point.into()))
+                .for_each(|(sum, face)| *sum += face * share);
+            left -= share;
+        }
+        sum.map(|face| (face + self.sky * left).into())
+    }
+
+    pub fn cells(&self) -> usize {
+        self.volumes.iter().map(|volume| volume.cells.len()).sum()
+    }
+}
