@@ -44,7 +44,7 @@ impl Effort {
         fewest_patch_rays: 16,
         lines: 320,
         beams: 14,
-        most_rounds: 5,
+        most_rounds: 9,
         share: 0.97,
     };
 }
@@ -86,9 +86,11 @@ impl Oven<'_> {
         };
         let is_finished = effort.coarseness == 1;
         let reflections = || {
-            is_finished
-                .then(|| Reflection::bake_all(&self.tracer, &patches, &surveys))
-                .unwrap_or_default()
+            if is_finished {
+                Reflection::bake_all(&self.tracer, &patches, &surveys)
+            } else {
+                Vec::new()
+            }
         };
         let (volumes, reflections) = rayon::join(
             || surveys.iter().enumerate().map(volume).collect(),

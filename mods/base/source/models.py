@@ -190,7 +190,13 @@ def ball() -> None:
     part = Part("ball")
     rings = [(math.sin(math.pi * n / 16), -math.cos(math.pi * n / 16)) for n in range(17)]
     rings = [(max(radius, 0.02), along) for radius, along in rings]
-    for colour, first, last in (("red", 0, 4), ("cream", 4, 7), ("dark", 7, 9), ("cream", 9, 12), ("red", 12, 16)):
+    for colour, first, last in (
+        ("red", 0, 4),
+        ("cream", 4, 7),
+        ("dark", 7, 9),
+        ("cream", 9, 12),
+        ("red", 12, 16),
+    ):
         part.lathe(colour, (0, 0, 0), "z", rings[first : last + 1], 32)
     part.finish()
 

@@ -11,7 +11,8 @@ use crate::harness::Level;
 
 #[test]
 fn each_kind_of_damage_is_named() {
-    let cases: [(fn(&mut Level), &str); 8] = [
+    type Damage = fn(&mut Level);
+    let cases: [(Damage, &str); 8] = [
         (
             |level| level.binary[..4].copy_from_slice(&f32::NAN.to_le_bytes()),
             "in `Floor`: a vertex is at [NaN",
@@ -126,7 +127,9 @@ fn mutate(value: &mut Value, rng: &mut fastrand::Rng) {
             .clone();
         }
     };
-    rng.choice(children).map(|child| mutate(child, rng));
+    if let Some(child) = rng.choice(children) {
+        mutate(child, rng);
+    }
 }
 
 #[test]

@@ -65,26 +65,32 @@ pub(super) fn gather(
             };
         met.add_round(|sums| lines.sweep(round, sums, progress, weight));
         aimed.add_round(|sums| beams.deal(round, sums, progress, weight));
-        let both = |cell| {
-            std::array::from_fn(|face| {
-                Vec3A::from_vec4(met.mean(cell, face) + aimed.mean(cell, face))
-            })
-        };
-        light = (0..survey.grid.count()).into_par_iter().map(both).collect();
+        light = total(&met, &aimed);
         met.want_the_noisy(&survey.grid, &light, LINE_TOLERANCE);
-        aimed.want_the_noisy(&survey.grid, &light, BEAM_TOLERANCE);
+        // A round of beams costs several of lines, so it is harder to earn each time.
+        aimed.want_the_noisy(
+            &survey.grid,
+            &light,
+            BEAM_TOLERANCE * (1.0 + 0.15 * round as f32),
+        );
         if !met.wanted.contains(&true) && !aimed.wanted.contains(&true) {
             break;
         }
     }
-    let smoothed = |cell| {
-        let [met, aimed] = [&met, &aimed].map(|sums| sums.smoothed(survey, cell, &light[cell]));
-        std::array::from_fn(|face| met[face] + aimed[face])
+    for sums in [&mut met, &mut aimed]
+        .into_iter()
+        .take(if tracer.emitters.is_empty() { 1 } else { 2 })
+    {
+        (0..2).for_each(|_| sums.smooth(survey, &light));
+    }
+    total(&met, &aimed)
+}
+
+fn total(met: &Sums, aimed: &Sums) -> Vec<Cube> {
+    let both = |cell| {
+        std::array::from_fn(|face| Vec3A::from_vec4(met.mean(cell, face) + aimed.mean(cell, face)))
     };
-    (0..survey.grid.count())
-        .into_par_iter()
-        .map(smoothed)
-        .collect()
+    (0..met.tallies.len()).into_par_iter().map(both).collect()
 }
 
 impl Sums {
@@ -122,24 +128,27 @@ impl Sums {
         )
     }
 
-    /// A cell's light, drawn towards that of the neighbours that it sees by as much as it is noisy.
-    fn smoothed(&self, survey: &Survey, cell: usize, light: &Cube) -> Cube {
-        let (noise, level) = self.noise(cell, light);
-        let pull = noise / (noise + NOISY.powi(2) * level);
-        let strides = [0, 1, 2].map(|axis| {
-            if survey.is_flanked(cell, axis) {
-                survey.grid.strides()[axis]
-            } else {
-                0
-            }
-        });
-        std::array::from_fn(|face| {
-            let around: Vec4 = strides
-                .iter()
-                .map(|stride| self.mean(cell - stride, face) + self.mean(cell + stride, face))
-                .sum();
-            Vec3A::from_vec4(self.mean(cell, face).lerp(around / 6.0, 6.0 / 7.0 * pull))
-        })
+    /// Draws each cell towards the neighbours that it sees, by as much as it is noisy.
+    fn smooth(&mut self, survey: &Survey, light: &[Cube]) {
+        let smoothed = |cell: usize| {
+            let (noise, level) = self.noise(cell, &light[cell]);
+            let pull = 6.0 / 7.0 * noise / (noise + NOISY.powi(2) * level);
+            let strides = [0, 1, 2].map(|axis| {
+                if survey.is_flanked(cell, axis) {
+                    survey.grid.strides()[axis]
+                } else {
+                    0
+                }
+            });
+            std::array::from_fn(|face| {
+                let around: Vec4 = strides
+                    .iter()
+                    .map(|stride| self.mean(cell - stride, face) + self.mean(cell + stride, face))
+                    .sum();
+                self.tallies[cell][face].lerp(around / 6.0 * self.rounds[cell], pull)
+            })
+        };
+        self.tallies = (0..light.len()).into_par_iter().map(smoothed).collect();
     }
 
     /// Leaves wanted only the blocks whose halves differ by more than `tolerance` of their `light`.
