@@ -31,7 +31,8 @@ pub(crate) enum Command {
 Examples:
   treadfall play --players 2             Two players share the screen and the keyboard
   treadfall play --bots 7                A deathmatch against seven bots
-  treadfall play --mod my-mod --mode survivor --bots 3")]
+  treadfall play --map glacier --mode tankball --bots 3 --tank heavy
+  treadfall play --mod my-mod --mode hill --option seconds=90 --bots 3")]
     Play(Play),
     /// Join a server
     #[command(after_help = "\
@@ -49,17 +50,19 @@ Examples:
     /// Write a small working package to start from
     #[command(after_help = "\
 Examples:
-  treadfall new map my-map && treadfall play --map my-map --bots 3")]
+  treadfall new map my-map && treadfall play --map my-map --bots 3
+  treadfall new mod race && treadfall play --mod race --mode race --bots 3")]
     New {
         kind: Template,
         /// A folder that is new or empty
         path: PathBuf,
     },
-    /// Load a map or a model, and say how it was read and what is wrong with it
+    /// Load a map, a model or a mod, and say how it was read and what is wrong with it
     #[command(after_help = "\
 Examples:
   treadfall check arena.glb
-  treadfall check my-map --json")]
+  treadfall check my-map --json
+  treadfall check my-mod --map glacier")]
     Check(Check),
     /// Bake a map's light into the cache, as the game otherwise does while you play
     #[command(after_help = "\
@@ -77,13 +80,17 @@ Examples:
 #[derive(Clone, clap::ValueEnum)]
 pub(crate) enum Template {
     Map,
+    Mod,
 }
 
 #[derive(Args)]
 pub(crate) struct Check {
     #[arg(value_name = "NAME|PATH")]
-    pub(crate) map: String,
-    /// A mod that defines surfaces which the map uses
+    pub(crate) package: String,
+    /// For a mod: the map to try its modes on [default: desert]
+    #[arg(long, value_name = "NAME|PATH")]
+    pub(crate) map: Option<String>,
+    /// A mod to stack first, such as one that defines a map's surfaces
     #[arg(long = "mod", value_name = "NAME|PATH")]
     pub(crate) mods: Vec<String>,
     /// Print the findings as one JSON object
@@ -122,6 +129,9 @@ pub(crate) struct Play {
     pub(crate) players: u8,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub(crate) quality: Quality,
+    /// The kind of tank to drive, where the mode allows a choice: light, standard, heavy, or a mod's
+    #[arg(long, value_name = "KIND")]
+    pub(crate) tank: Option<String>,
     #[command(flatten)]
     pub(crate) game: MatchArgs,
 }
@@ -130,6 +140,7 @@ impl Default for Play {
     fn default() -> Self {
         Self {
             players: 1,
+            tank: None,
             quality: Quality::default(),
             game: MatchArgs::default(),
         }
@@ -148,6 +159,12 @@ pub(crate) struct Join {
     pub(crate) name: Option<String>,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub(crate) quality: Quality,
+    /// The kind of tank to drive, where the mode allows a choice: light, standard, heavy, or a mod's
+    #[arg(long, value_name = "KIND")]
+    pub(crate) tank: Option<String>,
+    /// A mod whose models, textures and materials you alone see; repeat it to stack more
+    #[arg(long = "mod", value_name = "NAME|PATH")]
+    pub(crate) mods: Vec<String>,
     /// Let a bot drive
     #[arg(long)]
     pub(crate) autopilot: bool,
@@ -169,6 +186,9 @@ pub(crate) struct Screenshot {
     /// Seats, each with an autopilot and a share of the picture [default: 1]
     #[arg(long, value_name = "1-4", value_parser = value_parser!(u8).range(1..=4))]
     pub(crate) players: Option<u8>,
+    /// The kind of tank to drive, where the mode allows a choice: light, standard, heavy, or a mod's
+    #[arg(long, value_name = "KIND")]
+    pub(crate) tank: Option<String>,
     /// How much of the match to play first
     #[arg(long, value_name = "S", value_parser = seconds, default_value = "8")]
     pub(crate) after: Duration,

@@ -2,20 +2,20 @@
 
 mod cli;
 
+use std::fmt::Display;
 use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use treadfall::app::{
-    self, Address, Autopilot, Game, LightCache, Local, Online, Remote, seat_names,
-};
+use serde::Serialize;
+use treadfall::app::{self, Address, Autopilot, Game, LightCache, Local, Online, Remote, hello};
 use treadfall::scene::Camera;
-use treadfall_server::{MatchArgs, Setup, command};
+use treadfall_server::{MatchArgs, Setup, check, command};
 
-use treadfall_shared::content::Mods;
+use treadfall_shared::content::{Looks, Mods, Package, Watch};
 use treadfall_shared::home::Home;
-use treadfall_shared::sim::{Controls, Setting, Sight, Tank};
+use treadfall_shared::sim::{Controls, Sight, Tank};
 
 use self::cli::{Cli, Command};
 
@@ -31,6 +31,10 @@ fn main() -> ExitCode {
             kind: cli::Template::Map,
             path,
         } => app::new_map(&path),
+        Command::New {
+            kind: cli::Template::Mod,
+            path,
+        } => app::new_mod(&path),
         Command::Check(args) => check(&args),
         Command::Bake(args) => bake(&args),
         Command::Swarm(args) => {
@@ -46,15 +50,28 @@ fn main() -> ExitCode {
 fn play(args: &cli::Play) -> Result<()> {
     let players = args.players.into();
     let setup = args.game.closed(players)?;
-    let mods = setup.mods.clone();
-    let game = Game::local(Local::start(setup, seat_names(players, None))?, players);
-    app::open_window(game, mods, args.quality)
+
+    let game = Game::local(
+        Local::start(setup, hello(players, None, args.tank.clone()))?,
+        players,
+    );
+    app::open_window(game, args.quality)
 }
 
 fn join(args: &cli::Join) -> Result<()> {
     let players = args.players.into();
     let home = Home::locate()?;
-    let remote = Remote::new(seat_names(players, args.name.as_deref()), &home)?;
+    let remote = Remote::new(
+        hello(players, args.name.as_deref(), args.tank.clone()),
+        &home,
+    )?;
+    if !args.mods.is_empty() {
+        remote.lock().0.wear(Looks::cosmetic(&Mods::load(
+            &args.mods,
+            Some(&home),
+            &mut Watch::default(),
+        )?)?);
+    }
     let server = Address::resolve(&args.address)?;
     let online = Online {
         remote: remote.clone(),
@@ -65,11 +82,7 @@ fn join(args: &cli::Join) -> Result<()> {
     match args.autopilot.then(|| Autopilot::new(fastrand::u64(..))) {
         Some(mut autopilot) if args.headless => online.run(&mut autopilot),
         None if args.headless => online.run(&mut |_, _: &Tank, _: &Sight| Controls::default()),
-        autopilot => app::open_window(
-            Game::online(online, players, autopilot),
-            Mods::base(),
-            args.quality,
-        ),
+        autopilot => app::open_window(Game::online(online, players, autopilot), args.quality),
     }?;
     if args.json || args.headless {
         command::print(&remote.lock().0.report(), args.json)?;
@@ -77,10 +90,11 @@ fn join(args: &cli::Join) -> Result<()> {
     Ok(())
 }
 
-fn load(map: &str, mods: &[String]) -> Result<Setup> {
+fn load(map: Option<&String>, mods: Vec<String>) -> Result<Setup> {
     MatchArgs {
-        map: Some(map.into()),
-        mods: mods.into(),
+        map: map.cloned(),
+        mods,
+        seed: Some(0),
         ..MatchArgs::default()
     }
     .closed(0)
@@ -91,10 +105,9 @@ fn light_cache() -> Option<LightCache> {
 }
 
 fn bake(args: &cli::Bake) -> Result<()> {
-    let Setup {
-        map, definitions, ..
-    } = load(&args.map, &args.mods)?;
-    let setting = Setting::new(&map, &definitions, args.seed, 2);
+    let setting = load(Some(&args.map), args.mods.clone())?
+        .content
+        .setting(args.seed);
     let (cache, threads) = (
         light_cache().filter(|_| !args.no_cache),
         args.threads.map_or_else(app::cores, usize::from),
@@ -106,12 +119,20 @@ fn bake(args: &cli::Bake) -> Result<()> {
 }
 
 fn check(args: &cli::Check) -> Result<()> {
-    let Setup {
-        map, definitions, ..
-    } = load(&args.map, &args.mods)?;
-    let findings = treadfall_server::check::check(&map, &definitions);
-    if args.json {
-        command::print(&findings, true)
+    if Package::is_mod(&args.package, Home::locate().ok().as_ref()) {
+        let mods = args.mods.iter().chain([&args.package]).cloned().collect();
+        return report(
+            &check::check_mod(&load(args.map.as_ref(), mods)?)?,
+            args.json,
+        );
+    }
+    let content = load(Some(&args.package), args.mods.clone())?.content;
+    report(&check::check(&content.map, &content.definitions), args.json)
+}
+
+fn report(findings: &(impl Serialize + Display), json: bool) -> Result<()> {
+    if json {
+        command::print(findings, true)
     } else {
         Ok(writeln!(std::io::stdout(), "{findings}")?)
     }
@@ -126,6 +147,7 @@ fn screenshot(args: &cli::Screenshot) -> Result<()> {
     });
     let picture = app::Screenshot {
         players: args.players.unwrap_or(1).into(),
+        tank: args.tank.clone(),
         after: args.after,
         size: args.size,
         quality: args.quality,

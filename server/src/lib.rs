@@ -3,6 +3,7 @@
 pub mod bot;
 pub mod check;
 pub mod command;
+mod content;
 mod game;
 pub mod host;
 pub mod nav;
@@ -10,5 +11,6 @@ mod replicate;
 mod script;
 mod setup;
 
+pub use content::{Content, Origin};
 pub use game::{Match, Report, Stage, TankOrder, Venue};
 pub use setup::{MatchArgs, Setup};

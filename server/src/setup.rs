@@ -1,22 +1,21 @@
 //! What a match is made from, and the flags that choose it.
 
-use std::sync::Arc;
-
 use anyhow::{Result, ensure};
-use treadfall_shared::content::{Definitions, Map, Mods, Source, Watch};
+use treadfall_shared::content::{Source, Watch};
 use treadfall_shared::home::Home;
 use treadfall_shared::protocol::MAX_PLAYERS;
 
 use crate::bot::Skill;
+use crate::{Content, Origin};
 
 #[derive(Clone)]
 pub struct Setup {
-    pub map: Arc<Map>,
-    /// Where the map came from, and the files to watch for a save.
-    pub origin: Option<(Source, Watch)>,
-    pub mods: Mods,
-    pub definitions: Arc<Definitions>,
+    pub content: Content,
+    /// Where that came from, and the files to watch for a save.
+    pub origin: Option<(Origin, Watch)>,
     pub mode: String,
+    /// The mode's options that the host has set: names, and values as they were typed.
+    pub options: Vec<(String, String)>,
     pub bots: usize,
     pub skill: Skill,
     /// The most people at once. Bots are besides these.
@@ -33,7 +32,10 @@ pub struct MatchArgs {
     /// The rules [default: duel for two tanks, deathmatch for more or on a dedicated server]
     #[arg(long, value_name = "NAME")]
     pub mode: Option<String>,
-    /// A folder with a mod.toml; repeat it to stack mods, the last on top
+    /// Sets one of the mode's options; repeat it for more
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = option)]
+    pub options: Vec<(String, String)>,
+    /// A built-in or installed mod, a folder or a zip; repeat it to stack mods, the last on top
     #[arg(long = "mod", value_name = "NAME|PATH")]
     pub mods: Vec<String>,
     /// Bots besides the players [default: enough for two tanks; none on a dedicated server]
@@ -78,17 +80,17 @@ impl MatchArgs {
             wanted: self.map.as_deref().unwrap_or("desert").into(),
             home: Home::locate().ok(),
         };
-        let (mods, mut watch) = (
-            Mods::load(&self.mods, source.home.as_ref())?,
+        let (origin, mut watch) = (
+            Origin {
+                map: source,
+                mods: self.mods.clone(),
+            },
             Watch::default(),
         );
-        let definitions = Arc::new(Definitions::load(&mods)?);
-        let map = Arc::new(source.load(&definitions, &mut watch)?);
         Ok(Setup {
-            map,
-            origin: Some((source, watch)),
-            mods,
-            definitions,
+            content: origin.load(&mut watch)?,
+            origin: Some((origin, watch)),
+            options: self.options.clone(),
             skill: self.skill,
             mode: self.mode.as_deref().unwrap_or(usual_mode).to_owned(),
             bots,
@@ -96,4 +98,11 @@ impl MatchArgs {
             seed: self.seed.unwrap_or_else(|| fastrand::u32(..).into()),
         })
     }
+}
+
+fn option(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text
+        .split_once('=')
+        .ok_or("give a name and a value, such as points=5")?;
+    Ok((name.trim().to_lowercase(), value.trim().to_owned()))
 }

@@ -11,6 +11,8 @@ mod importing;
 #[cfg(test)]
 mod light;
 #[cfg(test)]
+mod modding;
+#[cfg(test)]
 mod pictures;
 #[cfg(test)]
 mod scenarios;

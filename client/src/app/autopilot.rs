@@ -43,7 +43,7 @@ impl Pilot for Autopilot {
         self.nav
             .as_ref()
             .map_or_else(Controls::default, |(_, nav)| {
-                self.bots[seat].drive(tank, sight, nav)
+                self.bots[seat].drive(tank, sight, nav, None)
             })
     }
 }

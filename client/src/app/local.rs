@@ -23,9 +23,9 @@ pub struct Local {
 }
 
 impl Local {
-    pub fn start(setup: Setup, names: Vec<String>) -> Result<Self> {
-        let mut session = Session::new(Hello { secret: 0, names }, Box::new(()));
-        session.lend(&setup.map);
+    pub fn start(setup: Setup, hello: Hello) -> Result<Self> {
+        let mut session = Session::new(hello, Box::new(()));
+        session.lend(&setup.content.map);
         let (reloader, game) = (Reloader::start(&setup), Match::new(setup)?);
         let mut local = Self {
             game,

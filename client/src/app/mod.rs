@@ -14,6 +14,8 @@ mod swarm;
 mod template;
 mod window;
 
+use treadfall_shared::protocol::Hello;
+
 pub use address::Address;
 pub use autopilot::Autopilot;
 pub use bakery::{BakeReport, Baking, bake_and_sample, cores};
@@ -24,11 +26,11 @@ pub use presenter::Presenter;
 pub use remote::Remote;
 pub use screenshot::Screenshot;
 pub use swarm::{SwarmReport, swarm};
-pub use template::new_map;
+pub use template::{new_map, new_mod};
 pub use window::open_window;
 
-/// A name for each seat: `name` for them all, which the server numbers, or Player 1 and so on.
-pub fn seat_names(players: usize, name: Option<&str>) -> Vec<String> {
+/// Asks for a seat for each player. They are all called `name`, which the server numbers, or Player 1 and so on.
+pub fn hello(players: usize, name: Option<&str>, tank: Option<String>) -> Hello {
     let usual = |number| {
         if players == 1 {
             "Player".to_owned()
@@ -36,9 +38,12 @@ pub fn seat_names(players: usize, name: Option<&str>) -> Vec<String> {
             format!("Player {number}")
         }
     };
-    (1..=players)
-        .map(|number| name.map_or_else(|| usual(number), str::to_owned))
-        .collect()
+    let names = (1..=players).map(|number| name.map_or_else(|| usual(number), str::to_owned));
+    Hello {
+        secret: 0,
+        names: names.collect(),
+        tank,
+    }
 }
 
 /// Replaces a file in one step, so that it is never seen half written.

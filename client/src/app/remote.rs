@@ -29,11 +29,11 @@ pub struct Remote {
 }
 
 impl Remote {
-    pub fn new(names: Vec<String>, home: &Home) -> Result<Self> {
+    pub fn new(hello: Hello, home: &Home) -> Result<Self> {
         let session = Arc::new(Mutex::new(Session::new(
             Hello {
                 secret: new_secret()?,
-                names,
+                ..hello
             },
             Box::new(DownloadCache::new(home)),
         )));

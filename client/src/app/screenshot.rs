@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 use glam::UVec2;
 use image::{ImageFormat, RgbImage};
 use treadfall_server::Setup;
-use treadfall_shared::sim::{Setting, TICK};
+use treadfall_shared::sim::TICK;
 
-use super::{Autopilot, LightCache, Local, Presenter, seat_names};
+use super::{Autopilot, LightCache, Local, Presenter, hello};
 use crate::render::{Inspection, Offscreen, Quality, Renderer};
 use crate::scene::{Camera, Scene};
 use crate::ui::Notes;
@@ -21,6 +21,7 @@ const EARLIEST: Duration = Duration::from_millis(300);
 pub struct Screenshot {
     /// Seats, which autopilots drive.
     pub players: usize,
+    pub tank: Option<String>,
     pub after: Duration,
     pub size: UVec2,
     pub quality: Quality,
@@ -33,28 +34,21 @@ pub struct Screenshot {
 
 impl Screenshot {
     pub fn take(&self, setup: Setup) -> Result<RgbImage> {
-        let (mods, canvas) = (
-            setup.mods.clone(),
-            Offscreen::new(self.size.x, self.size.y)?,
-        );
+        let canvas = Offscreen::new(self.size.x, self.size.y)?;
         let mut presenter = Presenter::new(self.light_cache.clone());
         if self.hides_figures {
-            presenter.scene = Some(Scene::new(Setting::new(
-                &setup.map,
-                &setup.definitions,
-                setup.seed,
-                2,
-            )));
+            presenter.scene = Some(Scene::new(setup.content.setting(setup.seed)));
         } else {
-            let mut pilot = Autopilot::new(setup.seed);
-            let mut local = Local::start(setup, seat_names(self.players, None))?;
+            let seed = setup.seed;
+            let mut local = Local::start(setup, hello(self.players, None, self.tank.clone()))?;
+            let mut pilot = Autopilot::new(seed);
             while local.now() < self.after.max(EARLIEST) {
                 local.advance(TICK, &mut pilot)?;
                 presenter.observe(&mut local.session, &[], TICK.as_secs_f32());
             }
         }
         let (renderer, screen) = (
-            &mut Renderer::new(&canvas.gl, mods, self.quality)?,
+            &mut Renderer::new(&canvas.gl, self.quality)?,
             &mut canvas.surface()?,
         );
         renderer.inspection = self.view;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use glam::Vec3;
 use serde::Serialize;
-use treadfall_shared::content::{TankKind, WeaponDef};
+use treadfall_shared::content::WeaponDef;
 use treadfall_shared::link::{ConnectionId, LinkEvent, Network, Packet, new_secret};
 use treadfall_shared::protocol::{Hello, Notice, PLAYER_LEFT, Record, Request, Update};
 use treadfall_shared::sim::{Controls, PlayerId, TICK, TankId, ballistics, ticks, wrap};
@@ -156,6 +156,7 @@ impl Drone {
         let hello = Hello {
             secret: new_secret()?,
             names: vec![format!("Swarm {}", number + 1)],
+            tank: None,
         };
         let (player, weapon, ended, tank, position, heading, quarry) = Default::default();
         let (channel, rng) = (Channel::new(hello), Rng::with_seed(number as u64));
@@ -183,7 +184,11 @@ impl Drone {
             LinkEvent::Received(Packet::Control(bytes)) => match Notice::decode(&bytes) {
                 // It predicts nothing, so it needs no map.
                 Ok(Notice::Arena(plan)) if plan.check().is_ok() => {
-                    self.weapon = Some(plan.definitions.weapon(TankKind::default()).clone());
+                    self.weapon = Some(
+                        plan.definitions
+                            .weapon(plan.definitions.weapon_named("missile").unwrap_or_default())
+                            .clone(),
+                    );
                     self.channel.request(&Request::Ready);
                 }
                 Ok(Notice::Welcome(welcome)) => self.player = welcome.seats.first().copied(),

@@ -58,7 +58,7 @@ impl Aim {
             Some(gaze) => under_crosshair(gaze, tank, sight),
             None => ranged(self.yaw, tank, sight),
         };
-        ballistics::solve(hinge, target, definitions.weapon(tank.status.kind)).0
+        ballistics::solve(hinge, target, definitions.weapon(tank.status.weapon)).0
     }
 
     /// Both keys together bring the turret back to the front.

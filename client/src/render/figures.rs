@@ -1,16 +1,17 @@
 //! Draws tanks, missiles and crates: every copy of one part of one model in a single call.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::Result;
 use glam::Mat4;
 use glium::uniforms::Uniforms;
 use glium::{Program, Surface, VertexBuffer, implement_vertex, uniform};
-use treadfall_shared::content::Mods;
+use treadfall_shared::content::Looks;
 
 use super::lighting::Lighting;
 use super::meshes::ModelMesh;
-use super::pass::{Frustum, instances, lit_program, program, solid, sources};
+use super::pass::{Frustum, both, instances, lit_program, program, sources};
 use super::{Gl, Quality};
 use crate::scene::{Figure, Scene};
 
@@ -32,17 +33,17 @@ pub(super) struct Figures {
 
 /// The models, each loaded when it is first drawn.
 struct Library {
-    mods: Mods,
+    looks: Arc<Looks>,
     models: BTreeMap<String, ModelMesh>,
 }
 
 impl Figures {
-    pub(super) fn new(gl: &Gl, quality: Quality, mods: Mods) -> Result<Self> {
+    pub(super) fn new(gl: &Gl, quality: Quality) -> Result<Self> {
         Ok(Self {
-            lit: lit_program(gl, quality, sources!("figure"))?,
+            lit: lit_program(gl, quality, sources!("material", "figure"))?,
             depth_only: program(gl, sources!("figure_depth"))?,
             library: Library {
-                mods,
+                looks: Arc::default(),
                 models: BTreeMap::new(),
             },
         })
@@ -89,18 +90,29 @@ impl Library {
         program: &Program,
         uniforms: &impl Uniforms,
     ) -> Result<()> {
+        let looks = &scene.setting.arena.map().looks;
+        if !Arc::ptr_eq(&self.looks, looks) {
+            (self.looks, self.models) = (Arc::clone(looks), BTreeMap::new());
+        }
         for figure in &scene.figures {
             if !self.models.contains_key(&figure.model) {
                 self.models.insert(
                     figure.model.clone(),
-                    ModelMesh::load(gl, &self.mods, &figure.model)?,
+                    ModelMesh::load(gl, &self.looks, &figure.model)?,
                 );
             }
         }
         let mut parts_drawn = 0.0;
         for (path, model) in &self.models {
             let is_seen = |figure: &&Figure| {
-                let radius = model.radius * figure.transform.z_axis.length()
+                let radius = model.radius
+                    * (figure.transform * model.fitted(figure.length))
+                        .matrix3
+                        .to_cols_array()
+                        .map(f32::abs)
+                        .into_iter()
+                        .fold(0.0, f32::max)
+                    * 1.8
                     + figure.rig.map_or(0.0, |rig| rig.turret_lift);
                 figure.model == *path
                     && frustum.touches(figure.transform.translation.into(), radius)
@@ -112,7 +124,9 @@ impl Library {
                         .rig
                         .map(|rig| model.pose(part, &rig))
                         .unwrap_or_default();
-                    let to_world = Mat4::from(figure.transform * pose).to_cols_array_2d();
+                    let to_world =
+                        Mat4::from(figure.transform * model.fitted(figure.length) * pose)
+                            .to_cols_array_2d();
                     parts_drawn += 1.0;
                     Instance {
                         to_world,
@@ -126,8 +140,8 @@ impl Library {
                     (&part.vertices, instances(&copies)?),
                     &part.indices,
                     program,
-                    uniforms,
-                    &solid(),
+                    &both(uniforms, model.texture(part)),
+                    &part.parameters(),
                 )?;
             }
         }

@@ -1,13 +1,19 @@
 //! Models on the graphics card, and how a tank's rig moves each of their parts.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use glium::index::PrimitiveType;
-use glium::{IndexBuffer, VertexBuffer, implement_vertex};
-use treadfall_shared::content::{self, Material, Model, Mods, Object, Piece, Words};
+use glium::uniforms::{UniformValue, Uniforms};
+use glium::{DrawParameters, IndexBuffer, VertexBuffer, implement_vertex};
+use treadfall_shared::arena::Bounds;
+use treadfall_shared::content::{self, Alpha, Looks, Material, Model, Object, Piece, Words};
 use treadfall_shared::text::plain;
 
 use super::Gl;
+use super::pass::{sided, solid};
+use super::pictures::Pictures;
 use crate::scene::Rig;
 
 #[derive(Clone, Copy)]
@@ -19,8 +25,9 @@ pub(super) struct Vertex {
     finish: [f32; 2],
     /// Its roughness and its metalness.
     gloss: [f32; 2],
+    uv: [f32; 2],
 }
-implement_vertex!(Vertex, position, normal, albedo, finish, gloss);
+implement_vertex!(Vertex, position, normal, albedo, finish, gloss, uv);
 
 #[derive(Clone, Copy)]
 enum Joint {
@@ -35,6 +42,9 @@ pub(super) struct PartMesh {
     pub(super) indices: IndexBuffer<u32>,
     joint: Joint,
     pivot: Vec3,
+    /// Pieces with no texture share one part, whatever their materials.
+    textured: Option<Material>,
+    is_double_sided: bool,
 }
 
 pub(super) struct ModelMesh {
@@ -42,39 +52,79 @@ pub(super) struct ModelMesh {
     /// No part of it is farther than this from its origin.
     pub(super) radius: f32,
     turret_pivot: Vec3,
+    /// The middle of its underside, and its length, without any barrel.
+    foot: Vec3,
+    length: f32,
+    pictures: Pictures,
 }
 
 impl ModelMesh {
     /// The model at `path` in the mods. The match goes on without one that cannot be read.
-    pub(super) fn load(gl: &Gl, mods: &Mods, path: &str) -> Result<Self> {
-        let Model {
-            objects, materials, ..
-        } = mods.model(path).unwrap_or_else(|error| {
+    pub(super) fn load(gl: &Gl, looks: &Looks, path: &str) -> Result<Self> {
+        let model = looks.model(path).unwrap_or_else(|error| {
             tracing::warn!(
                 "{}; it is drawn as a box",
                 plain(&format!("{error:#}"), 300)
             );
             plain_box()
         });
-        let vertices = objects
-            .iter()
-            .flat_map(|object| &object.pieces)
-            .flat_map(|piece| &piece.vertices);
-        let radius = vertices
-            .map(|vertex| vertex.position.length())
-            .fold(0.0, f32::max);
-        let drawn = objects.iter().filter(|object| !object.pieces.is_empty());
-        let parts = drawn
-            .map(|object| PartMesh::new(gl, object, &materials))
-            .collect::<Result<Vec<_>>>()?;
+        let (mut parts, mut body) = (Vec::new(), Vec::new());
+        for (index, object) in model.objects.iter().enumerate() {
+            let (joint, mut groups) = (Joint::of(&model, index), BTreeMap::<_, Vec<_>>::new());
+            for piece in &object.pieces {
+                groups
+                    .entry(
+                        model.materials[piece.material]
+                            .colour_map
+                            .map(|_| piece.material),
+                    )
+                    .or_default()
+                    .push(piece);
+                body.extend(
+                    piece
+                        .vertices
+                        .iter()
+                        .map(|vertex| vertex.position)
+                        .filter(|_| !matches!(joint.0, Joint::Barrel)),
+                );
+            }
+            for (textured, pieces) in groups {
+                parts.push(PartMesh::new(
+                    gl,
+                    &pieces,
+                    &model.materials,
+                    textured,
+                    joint,
+                )?);
+            }
+        }
+        let [min, max] = model.bounds().unwrap_or_default();
+        let body = Bounds::around(body).unwrap_or(Bounds { min, max });
         let turret = parts
             .iter()
             .find(|part| matches!(part.joint, Joint::Turret));
         Ok(Self {
-            radius,
+            radius: min.abs().max(max.abs()).length(),
             turret_pivot: turret.map_or(Vec3::ZERO, |part| part.pivot),
+            foot: body.centre().with_y(body.min.y),
+            length: body.size().z.max(1e-6),
+            pictures: Pictures::of(gl, &model)?,
             parts,
         })
+    }
+
+    /// Stands a tank's model on the ground at this `length`, so that one of any size will do.
+    pub(super) fn fitted(&self, length: Option<f32>) -> Affine3A {
+        let is_off =
+            |length: &f32| (self.length - length).abs().max(self.foot.length()) > 0.08 * length;
+        length.filter(is_off).map_or(Affine3A::IDENTITY, |length| {
+            Affine3A::from_scale(Vec3::splat(length / self.length))
+                * Affine3A::from_translation(-self.foot)
+        })
+    }
+
+    pub(super) fn texture<'a>(&'a self, part: &'a PartMesh) -> impl Uniforms {
+        PartTexture(part.textured.as_ref(), &self.pictures)
     }
 
     /// Where `rig` puts one of the parts, in the model's own space.
@@ -108,13 +158,23 @@ impl ModelMesh {
 }
 
 impl PartMesh {
-    fn new(gl: &Gl, object: &Object, materials: &[Material]) -> Result<Self> {
+    pub(super) fn parameters(&self) -> DrawParameters<'static> {
+        sided(solid(), self.is_double_sided)
+    }
+
+    fn new(
+        gl: &Gl,
+        pieces: &[&Piece],
+        materials: &[Material],
+        textured: Option<usize>,
+        (joint, pivot): (Joint, Vec3),
+    ) -> Result<Self> {
         let (mut vertices, mut indices) = (Vec::new(), Vec::new());
-        for piece in &object.pieces {
+        for piece in pieces {
             let material = &materials[piece.material];
             let finish = [
                 Words::of(&material.name).contains("paint"),
-                material.emission != Vec3::ZERO,
+                material.emission != Vec3::ZERO && material.emission_map.is_none(),
             ]
             .map(f32::from);
             indices.extend(
@@ -130,22 +190,79 @@ impl PartMesh {
                 albedo: (material.colour.truncate() * Vec3::from_slice(&vertex.colour)).into(),
                 finish,
                 gloss: [material.roughness, material.metalness],
+                uv: material.colour_map.map_or([0.0; 2], |texture| {
+                    texture
+                        .transform
+                        .transform_point2(vertex.uvs[texture.uv_set])
+                        .into()
+                }),
             }));
         }
-        let joints = [
-            ("turret", Joint::Turret),
-            ("barrel", Joint::Barrel),
-            ("wheel", Joint::Wheel),
-        ];
-        let joint = joints
-            .into_iter()
-            .find(|(word, _)| Words::of(&object.name).starts_with(word));
         Ok(Self {
             vertices: VertexBuffer::immutable(gl, &vertices)?,
             indices: IndexBuffer::immutable(gl, PrimitiveType::TrianglesList, &indices)?,
-            joint: joint.map_or(Joint::Fixed, |(_, joint)| joint),
-            pivot: object.transform.w_axis.truncate(),
+            joint,
+            pivot,
+            textured: textured.map(|index| materials[index].clone()),
+            is_double_sided: pieces
+                .iter()
+                .any(|piece| materials[piece.material].is_double_sided),
         })
+    }
+}
+
+impl Joint {
+    /// How an object moves, and about what point: by its own name, or else by its nearest named ancestor's.
+    fn of(model: &Model, object: usize) -> (Self, Vec3) {
+        let joints = [
+            ("barrel", Self::Barrel),
+            ("turret", Self::Turret),
+            ("wheel", Self::Wheel),
+        ];
+        let lineage = std::iter::successors(Some(&model.objects[object]), |object| {
+            Some(&model.objects[object.parent?])
+        });
+        let named = lineage.take(32).find_map(|object| {
+            Some((
+                joints
+                    .into_iter()
+                    .find(|(word, _)| Words::of(&object.name).contains(word))?
+                    .1,
+                object,
+            ))
+        });
+        named.map_or((Self::Fixed, Vec3::ZERO), |(joint, object)| {
+            // OBJ has no origins, and exporters often leave them all at zero.
+            let middle = Bounds::around(object.pieces.iter().flat_map(Piece::corners).flatten())
+                .map(|bounds| match joint {
+                    Self::Barrel => bounds.centre().with_z(bounds.min.z),
+                    _ => bounds.centre(),
+                });
+            let origin = object.transform.w_axis.truncate();
+            (
+                joint,
+                middle.filter(|_| origin == Vec3::ZERO).unwrap_or(origin),
+            )
+        })
+    }
+}
+
+struct PartTexture<'a>(Option<&'a Material>, &'a Pictures);
+
+impl Uniforms for PartTexture<'_> {
+    fn visit_values<'a, F: FnMut(&str, UniformValue<'a>)>(&'a self, mut set: F) {
+        let is_cut_out = self
+            .0
+            .is_some_and(|material| material.alpha != Alpha::Opaque);
+        set(
+            "colour_map",
+            self.1
+                .sampler(self.0.and_then(|material| material.colour_map)),
+        );
+        set(
+            "cutoff",
+            UniformValue::Float(if is_cut_out { 0.5 } else { -1.0 }),
+        );
     }
 }
 

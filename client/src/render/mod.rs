@@ -29,7 +29,6 @@ use anyhow::Result;
 use glium::backend::Context;
 use glium::{Rect, Surface};
 use treadfall_shared::arena::Arena;
-use treadfall_shared::content::Mods;
 
 pub use offscreen::Offscreen;
 
@@ -114,8 +113,7 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// A renderer that takes its models from `mods`.
-    pub fn new(gl: &Gl, mods: Mods, quality: Quality) -> Result<Self> {
+    pub fn new(gl: &Gl, quality: Quality) -> Result<Self> {
         Ok(Self {
             inspection: Inspection::Normal,
             gl: Rc::clone(gl),
@@ -123,7 +121,7 @@ impl Renderer {
             scenery: Scenery::new(gl, quality)?,
             targets: None,
             ground: Ground::new(gl, quality)?,
-            figures: Figures::new(gl, quality, mods)?,
+            figures: Figures::new(gl, quality)?,
             puffs: Puffs::new(gl, quality)?,
             shadows: Shadows::new(gl, quality)?,
             volumes: Volumes::new(gl)?,

@@ -65,6 +65,18 @@ pub(super) fn solid() -> DrawParameters<'static> {
     }
 }
 
+pub(super) fn sided(parameters: DrawParameters, is_double_sided: bool) -> DrawParameters {
+    let backface_culling = if is_double_sided {
+        BackfaceCullingMode::CullingDisabled
+    } else {
+        parameters.backface_culling
+    };
+    DrawParameters {
+        backface_culling,
+        ..parameters
+    }
+}
+
 /// Runs a program that starts with `screen.glsl` on every pixel.
 pub(super) fn cover(
     surface: &mut impl Surface,

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::{Mat3, Mat4, Vec3};
-use glium::draw_parameters::BackfaceCullingMode;
+
 use glium::index::PrimitiveType;
 use glium::uniforms::{UniformValue, Uniforms};
 use glium::{
@@ -11,7 +11,7 @@ use glium::{
 use treadfall_shared::content::{self, Alpha, Map, Material, Piece, Texture};
 
 use super::lighting::Lighting;
-use super::pass::{both, lit_program, program, solid, sources};
+use super::pass::{both, lit_program, program, sided, solid, sources};
 use super::pictures::Pictures;
 use super::{Gl, Quality};
 
@@ -162,10 +162,7 @@ impl Scenery {
             &self.depth_only,
             &uniform! { world_to_clip: world_to_clip.to_cols_array_2d() },
             // The back of a face stops the sun, as it does in the bake.
-            &DrawParameters {
-                backface_culling: BackfaceCullingMode::CullingDisabled,
-                ..solid()
-            },
+            &sided(solid(), true),
         )
     }
 
@@ -182,10 +179,7 @@ impl Scenery {
             .iter()
             .filter(|batch| (batch.material.alpha == Alpha::Blend) == is_blended)
         {
-            let mut parameters = parameters.clone();
-            if batch.material.is_double_sided {
-                parameters.backface_culling = BackfaceCullingMode::CullingDisabled;
-            }
+            let parameters = sided(parameters.clone(), batch.material.is_double_sided);
             let uniforms = both(shared, MaterialUniforms(&batch.material, &self.pictures));
             surface.draw(
                 &batch.vertices,

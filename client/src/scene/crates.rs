@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Affine3A, Quat, Vec3};
-use treadfall_shared::content::CrateDef;
+
 use treadfall_shared::sim::{Crate, CrateId, Descent};
 
 use super::effects::Effects;
@@ -32,7 +32,7 @@ impl Crates {
     pub(super) fn burst(supply: &Crate, moment: &Moment, effects: &mut Effects) {
         let def = moment.sight.setting.definitions.supply(supply.kind);
         let position = supply.position(moment.sight.tick, 0.0, moment.sight.setting);
-        effects.splinters(position + Vec3::Y * def.size / 2.0, colour(def));
+        effects.splinters(position + Vec3::Y * def.size / 2.0, def.colour);
     }
 
     pub(super) fn update(
@@ -70,12 +70,12 @@ impl Crates {
                 * Affine3A::from_translation(-hook)
                 * Affine3A::from_rotation_y(f32::from(supply.id.0))
                 * Affine3A::from_scale(Vec3::splat(def.size));
-            figures.push(Figure::new(&def.model, transform, colour(def)));
+            figures.push(Figure::new(&def.model, transform, def.colour));
             if look.collapse < 1.0 {
                 figures.push(Figure::new(
                     &def.parachute,
                     transform * crumple(look.collapse),
-                    colour(def),
+                    def.colour,
                 ));
             }
             self.looks.insert(supply.id, look);
@@ -120,13 +120,4 @@ fn crumple(collapse: f32) -> Affine3A {
         * Affine3A::from_scale(
             Vec3::new(1.0 - 0.9 * fall, 1.0 - 0.25 * fall, 1.0 - 0.3 * fall) * left.max(0.01),
         )
-}
-
-/// Green for a crate that heals, and red for the rest.
-pub fn colour(def: &CrateDef) -> Vec3 {
-    if def.health > 0 {
-        Vec3::new(0.06, 0.65, 0.16)
-    } else {
-        Vec3::new(0.85, 0.06, 0.04)
-    }
 }

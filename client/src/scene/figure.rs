@@ -1,10 +1,8 @@
 //! A model, posed and coloured, ready to be drawn.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Vec3};
 use treadfall_shared::sim::vehicle::WHEELS;
-use treadfall_shared::sim::{PlayerId, Prop};
-
-use super::Moment;
+use treadfall_shared::sim::{PlayerId, Team};
 
 #[derive(Clone, Debug)]
 pub struct Figure {
@@ -16,6 +14,8 @@ pub struct Figure {
     /// From -1, charred, through 0 to 1, flashing white.
     pub flash: f32,
     pub rig: Option<Rig>,
+    /// The length that a tank's model is scaled to, whatever its own.
+    pub length: Option<f32>,
 }
 
 /// The moving parts of a tank. Angles are in radians.
@@ -38,21 +38,6 @@ pub struct WheelPose {
 }
 
 impl Figure {
-    pub(super) fn of_prop(prop: &Prop, moment: &Moment) -> Self {
-        let (def, motion) = (
-            moment.sight.setting.definitions.prop(prop.kind),
-            &prop.motion,
-        );
-        let rotation = Quat::from_scaled_axis(motion.spin * moment.offset) * motion.rotation();
-        let position = motion.position + motion.velocity * moment.offset;
-        let transform =
-            Affine3A::from_scale_rotation_translation(Vec3::splat(def.radius), rotation, position);
-        Self {
-            flash: if prop.is_guttered { -0.5 } else { 0.0 },
-            ..Self::new(&def.model, transform, Vec3::ONE)
-        }
-    }
-
     pub(super) fn new(model: &str, transform: Affine3A, paint: Vec3) -> Self {
         Self {
             model: model.to_owned(),
@@ -60,13 +45,14 @@ impl Figure {
             paint,
             flash: 0.0,
             rig: None,
+            length: None,
         }
     }
 }
 
 /// A player's colour, in linear RGB. Each stands out from sand, and the first two from each other
 /// for colour-blind eyes too.
-pub fn paint(player: PlayerId) -> Vec3 {
+pub fn paint(player: PlayerId, team: Option<Team>) -> Vec3 {
     const PAINTS: [[f32; 3]; 8] = [
         [0.04, 0.3, 0.9],
         [0.85, 0.06, 0.04],
@@ -77,5 +63,18 @@ pub fn paint(player: PlayerId) -> Vec3 {
         [0.82, 0.84, 0.88],
         [0.55, 0.72, 0.03],
     ];
-    PAINTS[usize::from(player.0) % PAINTS.len()].into()
+    team.map_or(
+        PAINTS[usize::from(player.0) % PAINTS.len()].into(),
+        team_paint,
+    )
+}
+
+pub fn team_paint(team: Team) -> Vec3 {
+    [
+        [0.85, 0.06, 0.04],
+        [0.04, 0.3, 0.9],
+        [0.08, 0.55, 0.12],
+        [0.9, 0.65, 0.03],
+    ][team as usize]
+        .into()
 }

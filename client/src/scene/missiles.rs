@@ -36,10 +36,13 @@ impl Missiles {
         let definitions = &moment.sight.setting.definitions;
         let mut last = std::mem::take(&mut self.0);
         for missile in missiles {
-            let weapon = definitions.weapon(missile.kind);
+            let weapon = definitions.weapon(missile.weapon);
             let at = |seconds| missile.position(missile.launched, seconds, definitions);
             let age = moment.sight.tick.seconds_after(missile.launched) + moment.offset;
-            let in_barrel = definitions.tank(missile.kind).turret.barrel_length / weapon.speed;
+            let shooter = moment.sight.tank(missile.id.tank).map(|tank| tank.status);
+            let in_barrel = shooter.map_or(0.0, |status| {
+                definitions.tank(status.kind).turret.barrel_length
+            }) / weapon.speed;
             let mut flight = last.remove(&missile.id).unwrap_or_else(|| {
                 let lag = (age - moment.elapsed - in_barrel).clamp(0.0, LONGEST_CATCH_UP);
                 Flight {
@@ -59,7 +62,11 @@ impl Missiles {
                     Quat::from_rotation_arc(Vec3::Z, heading) * Quat::from_rotation_z(flown * 9.0),
                     at(flown),
                 );
-                figures.push(Figure::new(&weapon.model, transform, paint(missile.player)));
+                figures.push(Figure::new(
+                    &weapon.model,
+                    transform,
+                    paint(missile.player, shooter.and_then(|status| status.team)),
+                ));
                 effects.flame(at(flown) - heading * 1.5);
             }
             self.0.insert(missile.id, flight);

@@ -9,26 +9,28 @@ mod figure;
 
 mod missiles;
 mod particles;
+mod props;
 mod tanks;
 mod view;
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use treadfall_shared::protocol::PlayerInfo;
+use treadfall_shared::protocol::{Element, PlayerInfo};
 use treadfall_shared::sim::{PlayerId, Setting, Sight, TICK_SECONDS, Tick};
 
 pub use ambience::Ambience;
 pub use camera::{Camera, Gaze};
-pub use crates::colour as crate_colour;
+
 pub use effects::Light;
-pub use figure::{Figure, Rig, WheelPose, paint};
+pub use figure::{Figure, Rig, WheelPose, paint, team_paint};
 pub use particles::{Glow, Puff};
 pub use view::View;
 
 use self::crates::Crates;
 use self::effects::Effects;
 use self::missiles::Missiles;
+use self::props::Props;
 use self::tanks::Tanks;
 use crate::session::{Happening, World};
 
@@ -40,11 +42,14 @@ pub struct Scene {
     /// One for each seat.
     pub views: Vec<View>,
     pub figures: Vec<Figure>,
+    /// What the mode shows.
+    pub elements: Vec<Element>,
     pub ambience: Ambience,
     tick: Tick,
     tanks: Tanks,
     missiles: Missiles,
     crates: Crates,
+    props: Props,
     effects: Effects,
 }
 
@@ -62,8 +67,20 @@ struct Moment<'a> {
 impl Scene {
     /// An arena with nobody in it yet.
     pub fn new(setting: Setting) -> Self {
-        let (players, time, views, figures, ambience, tick, tanks, missiles, crates, effects) =
-            Default::default();
+        let (
+            players,
+            time,
+            views,
+            figures,
+            ambience,
+            tick,
+            tanks,
+            missiles,
+            crates,
+            effects,
+            props,
+            elements,
+        ) = Default::default();
         Self {
             setting,
             players,
@@ -76,6 +93,8 @@ impl Scene {
             missiles,
             crates,
             effects,
+            props,
+            elements,
         }
     }
 
@@ -115,12 +134,10 @@ impl Scene {
         );
         self.crates
             .update(&moment, dust, &mut self.figures, &mut self.effects);
-        self.figures.extend(
-            world
-                .props()
-                .iter()
-                .map(|prop| Figure::of_prop(prop, &moment)),
-        );
+        self.props
+            .update(&moment, &world.props(), &mut self.figures);
+        self.elements = world.elements().cloned().collect();
+        self.figures.extend(self.items());
     }
 
     /// Points each seat's camera along its gaze or, with none, along its barrel.
@@ -148,6 +165,13 @@ impl Scene {
 
     pub fn name(&self, player: PlayerId) -> &str {
         self.players.get(&player).map_or("", |player| &player.name)
+    }
+
+    pub fn paint(&self, player: PlayerId) -> Vec3 {
+        paint(
+            player,
+            self.players.get(&player).and_then(|player| player.team),
+        )
     }
 
     /// Leaves only the arena in this frame.
@@ -188,6 +212,7 @@ impl Scene {
             }
             Happening::CrateGone(supply) => Crates::burst(&supply, moment, &mut self.effects),
             Happening::Corrected { tank, shift, turn } => self.tanks.correct(tank, shift, turn),
+            Happening::PropCorrected(id, shift) => self.props.correct(id, shift),
             Happening::Hit(_) | Happening::Kill { .. } | Happening::Banner(..) => {}
         }
     }

@@ -11,9 +11,9 @@ use super::effects::Effects;
 use super::{Figure, Moment, Rig, WheelPose, easing, paint};
 
 /// Seconds over which a correction fades from the picture.
-const SMOOTHING: f32 = 0.12;
+pub(super) const SMOOTHING: f32 = 0.12;
 /// A correction of more metres than this is shown at once.
-const LONGEST_GLIDE: f32 = 12.0;
+pub(super) const LONGEST_GLIDE: f32 = 12.0;
 /// Metres between a tank's puffs of dust.
 const DUST_SPACING: f32 = 0.7;
 const WRECK_SECONDS: f32 = 3.0;
@@ -123,7 +123,12 @@ fn figure(tank: &Tank, def: &TankDef, rig: Rig, flash: f32) -> Figure {
     Figure {
         flash,
         rig: Some(rig),
-        ..Figure::new(&def.model, transform, paint(tank.status.player))
+        length: Some(def.size.z),
+        ..Figure::new(
+            &def.model,
+            transform,
+            paint(tank.status.player, tank.status.team),
+        )
     }
 }
 

@@ -83,8 +83,7 @@ impl Download {
         let mut earlier = std::mem::take(&mut self.complete);
         self.partial.clear();
         for file in listing
-            .files
-            .iter()
+            .all()
             .map(|file| (file.hash, file))
             .collect::<BTreeMap<_, _>>()
             .into_values()

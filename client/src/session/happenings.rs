@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use glam::{Quat, Vec3};
 use treadfall_shared::protocol::{Banner, Ending};
 use treadfall_shared::sim::{
-    Crate, Event, Missile, MissileId, PlayerId, Tank, TankId, Tick, ticks,
+    Crate, Event, Missile, MissileId, PlayerId, PropId, Tank, TankId, Tick, ticks,
 };
 
 /// A blast within this many metres of where it was predicted is the same blast.
@@ -29,6 +29,7 @@ pub enum Happening {
         shift: Vec3,
         turn: Quat,
     },
+    PropCorrected(PropId, Vec3),
     Kill {
         victim: PlayerId,
         killer: PlayerId,

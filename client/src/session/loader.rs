@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use bytes::Bytes;
 
-use treadfall_shared::content::{FileHash, Map};
+use treadfall_shared::content::{FileHash, Looks, Map};
 use treadfall_shared::protocol::ArenaPlan;
 use treadfall_shared::sim::Setting;
 
@@ -18,6 +18,7 @@ pub struct Job {
     plan: ArenaPlan,
     contents: BTreeMap<FileHash, Bytes>,
     loaded: Option<Arc<Map>>,
+    own_looks: Looks,
 }
 
 pub struct Loaded {
@@ -36,8 +37,8 @@ impl Job {
         let map = self.loaded.map_or_else(
             || {
                 listing
-                    .load(&self.contents, &definitions)
-                    .map(Map::readied)
+                    .load(&self.contents, &definitions, &self.own_looks)
+                    .inspect(Map::warm_up)
                     .map(Arc::new)
             },
             Ok,
@@ -60,6 +61,7 @@ pub(super) struct Loader {
     pub(super) known: Option<Arc<Map>>,
     pub(super) setting: Option<Setting>,
     pub(super) has_begun: bool,
+    pub(super) own_looks: Looks,
 }
 
 impl Loader {
@@ -71,6 +73,7 @@ impl Loader {
             known: None,
             setting: None,
             has_begun: false,
+            own_looks: Looks::default(),
         }
     }
 
@@ -105,6 +108,7 @@ impl Loader {
             plan,
             contents: self.download.complete.clone(),
             loaded: self.known.clone(),
+            own_looks: self.own_looks.clone(),
         })
     }
 

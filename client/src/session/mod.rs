@@ -18,7 +18,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use treadfall_shared::content::Map;
+use treadfall_shared::content::{Looks, Map};
 use treadfall_shared::link::Packet;
 use treadfall_shared::protocol::{Hello, Notice, Request};
 use treadfall_shared::sim::{Controls, Sight, Tank, Tick};
@@ -119,6 +119,11 @@ impl Session {
             self.accuracy.note(&world.sight(), world.seats());
         }
         self.channel.flush(now);
+    }
+
+    /// Lays the player's own models, textures and materials over the server's.
+    pub fn wear(&mut self, looks: Looks) {
+        self.loader.own_looks = looks;
     }
 
     /// Offers a map that is already loaded, in case the server's next arena is on it.

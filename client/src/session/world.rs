@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use treadfall_shared::protocol::{
-    Banner, MAX_BANNER_CHARS, MAX_NAME_CHARS, MAX_SEATS, Notice, PlayerInfo, Record, Snapshot,
-    Welcome,
+    Banner, Element, MAX_BANNER_CHARS, MAX_ELEMENTS, MAX_NAME_CHARS, MAX_SEATS, Notice, PlayerInfo,
+    Record, Snapshot, Welcome,
 };
 use treadfall_shared::sim::{Missile, PlayerId, Prop, Setting, Sight, Tick};
 use treadfall_shared::text::plain;
@@ -18,6 +18,7 @@ use super::replica::Replica;
 pub struct World {
     seats: Vec<PlayerId>,
     players: BTreeMap<PlayerId, PlayerInfo>,
+    elements: BTreeMap<String, Element>,
     replica: Replica,
     prediction: Prediction,
     /// Whether the replica has changed since the prediction was made from it.
@@ -25,7 +26,14 @@ pub struct World {
 }
 
 impl World {
-    pub(super) fn new(Welcome { seats, players }: Welcome, setting: Setting) -> Result<Self> {
+    pub(super) fn new(
+        Welcome {
+            seats,
+            players,
+            elements,
+        }: Welcome,
+        setting: Setting,
+    ) -> Result<Self> {
         ensure!(
             (1..=MAX_SEATS).contains(&seats.len()),
             "the server gave out {} seats",
@@ -39,6 +47,11 @@ impl World {
                 .map(|player| (player.id, tidy(player)))
                 .collect(),
 
+            elements: elements
+                .into_iter()
+                .take(MAX_ELEMENTS)
+                .map(|(name, element)| (name, element.tidied()))
+                .collect(),
             replica: Replica::default(),
             is_stale: true,
         })
@@ -51,6 +64,11 @@ impl World {
 
     pub fn players(&self) -> &BTreeMap<PlayerId, PlayerInfo> {
         &self.players
+    }
+
+    /// What the mode shows, in the order of its names for them.
+    pub fn elements(&self) -> impl Iterator<Item = &Element> {
+        self.elements.values()
     }
 
     /// The predicted present.
@@ -78,6 +96,15 @@ impl World {
         match notice {
             Notice::Arena(_) | Notice::Chunk { .. } | Notice::Welcome(_) => {}
             Notice::Player(player) => _ = self.players.insert(player.id, tidy(player)),
+            Notice::Element(name, element) => {
+                self.elements.remove(&name);
+                let has_room = self.elements.len() < MAX_ELEMENTS && name.len() < 1000;
+                self.elements.extend(
+                    element
+                        .filter(|_| has_room)
+                        .map(|element| (name, element.tidied())),
+                );
+            }
             Notice::Left(player) => _ = self.players.remove(&player),
             Notice::Kill { victim, killer } => happenings.push(Happening::Kill { victim, killer }),
             Notice::Banner(
@@ -152,8 +179,20 @@ impl World {
             return;
         }
         let (before, mut events) = (self.sight().tanks.to_vec(), Vec::new());
+        let props = self.props();
         self.prediction
             .reconcile(&self.replica, channel, tick, &mut events);
+        for new in self.props() {
+            if let Some(old) = props
+                .iter()
+                .find(|old| old.id == new.id && old.motion != new.motion)
+            {
+                happenings.push(Happening::PropCorrected(
+                    new.id,
+                    old.motion.position - new.motion.position,
+                ));
+            }
+        }
         happenings.predicted(&events, tick);
         let sight = self.sight();
         for (old, new) in before

@@ -4,6 +4,9 @@ use std::f32::consts::TAU;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Rgba, Shape, Stroke, StrokeKind, Vec2};
 use glam::Vec3;
+use treadfall_shared::sim::Team;
+
+use crate::scene::team_paint;
 
 pub(super) const INK: Color32 = Color32::from_rgb(30, 20, 28);
 pub(super) const CREAM: Color32 = Color32::from_rgb(255, 248, 230);
@@ -102,6 +105,18 @@ impl Brush {
             fill,
             Stroke::new(2.0, INK),
         ));
+    }
+
+    /// Each team has a shape of its own, as well as a colour.
+    pub(super) fn emblem(&self, centre: Pos2, radius: f32, team: Team) {
+        let (corners, size) = [(3, 1.3), (20, 1.0), (4, 1.2), (5, 1.1)][team as usize];
+        let corner = |corner: u8| {
+            centre
+                + Vec2::angled(TAU * (f32::from(corner) / f32::from(corners) - 0.25))
+                    * radius
+                    * size
+        };
+        self.shape((0..corners).map(corner), shown(team_paint(team)));
     }
 
     /// A line with an outline.

@@ -53,7 +53,7 @@ pub(super) fn draw(brush: &Brush, scene: &Scene, tank: &Tank, since_hurt: f32) {
         CREAM,
     );
 
-    let capacity = definitions.weapon(status.kind).max_ammo;
+    let capacity = definitions.weapon(status.weapon).max_ammo;
     let corner = brush.area.right_bottom() - Vec2::splat(MARGIN);
     if capacity > MOST_ICONS {
         missile_icon(brush, corner - vec2(12.0, 0.0), true);
@@ -130,7 +130,7 @@ pub(super) fn draw_reticle(brush: &Brush, scene: &Scene, view: &View, tank: &Tan
     let Some(centre) = place_of(brush, view, landing.point) else {
         return;
     };
-    let reload = ticks(scene.setting.definitions.weapon(tank.status.kind).reload) as f32;
+    let reload = ticks(scene.setting.definitions.weapon(tank.status.weapon).reload) as f32;
     let loaded = (1.0 - f32::from(tank.turret.reload) / reload).max(0.0);
     let colour = match (tank.is_ready_to_fire(scene.sight().tick), landing.tank) {
         (false, _) => Color32::from_gray(165),

@@ -1,12 +1,12 @@
 //! Points out other tanks and crates: a tag over each in sight, and an arrow to the nearest foe.
 
-use egui::{Align2, Pos2, Rect, Vec2, vec2};
+use egui::{Align2, Color32, Pos2, Rect, Vec2, vec2};
 use glam::Vec3;
 use treadfall_shared::sim::{Descent, Tank};
 
 use super::brush::{Brush, legible, shown};
 use super::gauges::health_colour;
-use crate::scene::{Scene, View, crate_colour, paint};
+use crate::scene::{Scene, View, paint};
 
 /// Nothing farther than this many metres is marked, but for the nearest foe.
 const RANGE: f32 = 130.0;
@@ -34,10 +34,7 @@ pub(super) fn draw(brush: &Brush, scene: &Scene, view: &View) {
                 vec2(0.0, -16.0),
                 vec2(6.0, -8.0),
             ];
-            brush.shape(
-                corners.map(|corner| place + corner),
-                shown(crate_colour(def)),
-            );
+            brush.shape(corners.map(|corner| place + corner), shown(def.colour));
         }
     }
 
@@ -47,17 +44,25 @@ pub(super) fn draw(brush: &Brush, scene: &Scene, view: &View) {
             .iter()
             .filter(|tank| tank.status.player != view.player)
     };
+    let own_team = scene
+        .players
+        .get(&view.player)
+        .and_then(|player| player.team);
     let nearest = others()
+        .filter(|tank| own_team.is_none() || tank.status.team != own_team)
         .min_by_key(|tank| eye.distance(tank.motion.position) as u32)
         .map(|tank| tank.id);
     for tank in others() {
         let height = scene.setting.definitions.tank(tank.status.kind).size.y;
         let top = tank.motion.position + Vec3::Y * height * 0.7;
         let is_seen = eye.distance(top) < RANGE && scene.setting.arena.sees(eye, top);
+        let colour = legible(paint(tank.status.player, tank.status.team));
         match place_of(brush, view, top + Vec3::Y * 1.2) {
             Some(place) if is_seen => draw_tag(brush, scene, tank, place),
-            Some(place) if nearest == Some(tank.id) => draw_arrow(brush, tank, place, Vec2::DOWN),
-            None if nearest == Some(tank.id) => draw_bearing(brush, view, tank),
+            Some(place) if nearest == Some(tank.id) => draw_arrow(brush, colour, place, Vec2::DOWN),
+            None if nearest == Some(tank.id) => {
+                draw_bearing(brush, view, tank.motion.position, colour)
+            }
             _ => {}
         }
     }
@@ -68,28 +73,28 @@ fn draw_tag(brush: &Brush, scene: &Scene, tank: &Tank, place: Pos2) {
         / f32::from(scene.setting.definitions.tank(tank.status.kind).health);
     let bar = Rect::from_center_size(place - vec2(0.0, 12.0), vec2(46.0, 5.0));
     brush.bar(bar, share, health_colour(share));
+    if let Some(team) = tank.status.team {
+        brush.emblem(bar.left_center() - vec2(11.0, 0.0), 6.5, team);
+    }
     let (player, above) = (tank.status.player, bar.center_top() - vec2(0.0, 3.0));
     brush.write(
         above,
         Align2::CENTER_BOTTOM,
         scene.name(player),
         15.0,
-        legible(paint(player)),
+        legible(scene.paint(player)),
     );
 }
 
 /// An arrow at the view's edge, where up is ahead and down is behind.
-fn draw_bearing(brush: &Brush, view: &View, tank: &Tank) {
-    let (offset, [right, _]) = (tank.motion.position - view.camera.eye, view.camera.axes());
+pub(super) fn draw_bearing(brush: &Brush, view: &View, point: Vec3, colour: Color32) {
+    let (offset, [right, _]) = (point - view.camera.eye, view.camera.axes());
     let direction = vec2(offset.dot(right), -offset.dot(Vec3::Y.cross(right))).normalized();
     let place = brush.area.center() + direction * (brush.area.size() / 2.0 - vec2(24.0, 84.0));
-    draw_arrow(brush, tank, place, direction);
+    draw_arrow(brush, colour, place, direction);
 }
 
-fn draw_arrow(brush: &Brush, tank: &Tank, tip: Pos2, direction: Vec2) {
+fn draw_arrow(brush: &Brush, colour: Color32, tip: Pos2, direction: Vec2) {
     let (back, side) = (tip - direction * 26.0, direction.rot90() * 8.0);
-    brush.shape(
-        [tip, back - side, back + side],
-        legible(paint(tank.status.player)),
-    );
+    brush.shape([tip, back - side, back + side], colour);
 }

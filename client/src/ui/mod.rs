@@ -2,6 +2,7 @@
 
 mod brush;
 mod cards;
+mod elements;
 mod gauges;
 mod markers;
 mod news;
@@ -116,6 +117,7 @@ fn draw_view(brush: &Brush, scene: &Scene, seat: usize, news: &News, notes: &Not
         );
     };
     markers::draw(brush, scene, view);
+    elements::draw(brush, scene, view);
     if let Some(tank) = scene.sight().tank_of(view.player) {
         gauges::draw_reticle(brush, scene, view, tank, news.since_hit(seat));
         gauges::draw(brush, scene, tank, news.since_hurt(seat));

@@ -7,7 +7,7 @@ use treadfall_shared::protocol::{Banner, MAX_SEATS};
 use treadfall_shared::sim::{PlayerId, TankId};
 
 use super::brush::{Brush, CREAM, GOLD, legible};
-use crate::scene::{Scene, paint};
+use crate::scene::Scene;
 use crate::session::Happening;
 
 const KILL_SECONDS: f32 = 5.0;
@@ -63,7 +63,7 @@ impl News {
     pub(super) fn draw(&self, brush: &Brush, scene: &Scene, seat: usize) {
         let SeatNews { timed, lasting, .. } = &self.seats[seat];
         let banner = timed.as_ref().map_or(lasting, |(banner, _)| banner);
-        let place = brush.area.lerp_inside(vec2(0.5, 0.27));
+        let place = brush.area.lerp_inside(vec2(0.5, 0.3));
         brush.write(place, Align2::CENTER_BOTTOM, &banner.title, 54.0, GOLD);
         brush.write_lines(place + vec2(0.0, 4.0), &banner.detail, 22.0, CREAM);
 
@@ -74,7 +74,7 @@ impl News {
             .enumerate()
             .filter(|_| scene.players.len() > 2)
         {
-            let name = |player| (scene.name(player), legible(paint(player)));
+            let name = |player| (scene.name(player), legible(scene.paint(player)));
             let words = if killer == victim {
                 vec![name(victim), ("blew up", CREAM)]
             } else {

@@ -4,12 +4,12 @@ use egui::{Align2, Pos2, Rect, vec2};
 use treadfall_shared::sim::PlayerId;
 
 use super::brush::{Brush, CREAM, GOLD, PANEL, legible, shown};
-use crate::scene::{Scene, paint};
+use crate::scene::Scene;
 
 const ROW: f32 = 22.0;
 
 pub(super) fn draw(brush: &Brush, scene: &Scene, viewer: PlayerId) {
-    if scene.players.len() != 2 {
+    if scene.players.len() != 2 || !scene.elements.is_empty() {
         return draw_table(
             brush,
             scene,
@@ -28,7 +28,7 @@ pub(super) fn draw(brush: &Brush, scene: &Scene, viewer: PlayerId) {
             brush.area.center_top() + vec2(side * 27.0, 38.0),
             vec2(46.0, 44.0),
         );
-        brush.block(tile, 9.0, shown(paint(player.id)));
+        brush.block(tile, 9.0, shown(scene.paint(player.id)));
         brush.write(
             tile.center(),
             Align2::CENTER_CENTER,
@@ -87,7 +87,7 @@ pub(super) fn draw_table(
             Align2::LEFT_CENTER,
             &player.name,
             16.0,
-            legible(paint(player.id)),
+            legible(scene.paint(player.id)),
         );
         brush.write(
             left + vec2(210.0, 0.0),

@@ -3,7 +3,6 @@
 
 local supply = require("lib/supply")
 
-local POINTS_TO_WIN = 15
 local SECONDS_PER_CRATE = 24 -- for each tank
 local SECONDS_PER_MISSILE = 4
 local TRICKLE_LIMIT = 2
@@ -15,7 +14,8 @@ local MATCH_BREAK = 6
 local CROWDED = 1.75
 local SETTLING = 3
 
-local mode = {}
+local options = { points = 15 }
+local mode = { options = options }
 
 local room = 0
 local is_over = false
@@ -44,7 +44,7 @@ local function start_match()
 		game.set_score(player, 0)
 	end
 	enter_new_arena()
-	game.announce({ title = "Deathmatch", detail = `First to {POINTS_TO_WIN} wins`, seconds = COUNTDOWN })
+	game.announce({ title = "Deathmatch", detail = `First to {options.points} wins`, seconds = COUNTDOWN })
 end
 
 local function win_match(winner: number)
@@ -81,7 +81,7 @@ function mode.death(victim: number, killer: number?)
 	end)
 	if killer and not is_over then
 		game.set_score(killer, game.score(killer) + (if killer == victim then -1 else 1))
-		if game.score(killer) >= POINTS_TO_WIN then
+		if game.score(killer) >= options.points then
 			win_match(killer)
 		end
 	end

@@ -3,13 +3,13 @@
 
 local supply = require("lib/supply")
 
-local POINTS_TO_WIN = 5
 local SECONDS_PER_CRATE = 10 -- for each tank
 local COUNTDOWN = 2
 local ROUND_BREAK = 3
 local MATCH_BREAK = 6
 
-local mode = {}
+local options = { points = 5 }
+local mode = { options = options }
 
 -- The first two are fighting.
 local line: { number } = {}
@@ -49,7 +49,7 @@ local function start_round()
 		game.spawn_tank(line[side], { start = (side + round) % 2 + 1, hold = COUNTDOWN })
 	end
 	start_supply()
-	game.announce({ title = `Round {round}`, detail = `First to {POINTS_TO_WIN} wins`, seconds = COUNTDOWN })
+	game.announce({ title = `Round {round}`, detail = `First to {options.points} wins`, seconds = COUNTDOWN })
 	later(COUNTDOWN, function()
 		game.announce({ title = "Fight!", seconds = 0.8 })
 	end)
@@ -104,7 +104,7 @@ local function end_round()
 	end
 	game.set_score(winner, game.score(winner) + 1)
 	print(`{game.name(winner)} wins round {round}`)
-	if game.score(winner) >= POINTS_TO_WIN then
+	if game.score(winner) >= options.points then
 		win_match(winner, loser)
 	else
 		game.announce({ title = `{game.name(winner)} wins the round`, seconds = ROUND_BREAK })

@@ -29,17 +29,19 @@ COLOURS: dict[str, Point] = {
     "dark wood": (0.3, 0.14, 0.05),
     "red": (0.8, 0.05, 0.03),
     "green": (0.06, 0.6, 0.14),
+    "lacquer": (0.22, 0.03, 0.42),
     "amber": (0.95, 0.6, 0.03),
     "lamp": (1.0, 0.9, 0.55),
     "tail lamp": (1.0, 0.1, 0.04),
 }
-ROUGHNESS = {"paint": 0.3, "steel": 0.45}
+ROUGHNESS = {"paint": 0.3, "steel": 0.45, "lacquer": 0.1}
 
 
 def material(name: str) -> bpy.types.Material:
     if name not in bpy.data.materials:
         made = bpy.data.materials.new(name)
         made.use_nodes = True
+        made.use_backface_culling = True
         inputs = made.node_tree.nodes["Principled BSDF"].inputs
         inputs["Base Color"].default_value = (*COLOURS[name], 1.0)
         inputs["Roughness"].default_value = ROUGHNESS.get(name, 1.0)
@@ -130,3 +132,11 @@ def export(path: Path) -> None:
     """Writes the scene as binary glTF, and empties it."""
     bpy.ops.export_scene.gltf(filepath=str(path), export_format="GLB", export_texcoords=False)
     clear()
+
+
+def empty(name: str, place: Point, heading: float = 0.0) -> None:
+    """A marker, turned this many degrees to the left of +Z."""
+    made = bpy.data.objects.new(name, None)
+    made.location = TO_BLENDER @ Vector(place)
+    made.rotation_euler = (0, 0, math.radians(heading))
+    bpy.context.scene.collection.objects.link(made)

@@ -18,6 +18,7 @@ HALF_TRACK = 1.15
 AXLES = (1.45, 0.0, -1.45)
 HINGE = 1.68
 SIDES = (1, -1)
+SPHERE = [(max(math.sin(math.pi * n / 16), 0.02), -math.cos(math.pi * n / 16)) for n in range(17)]
 
 
 def hull() -> None:
@@ -117,6 +118,60 @@ def tank() -> None:
             wheel(side, number, z)
 
 
+def light_tank() -> None:
+    """The game scales a tank's model to its length, so this is built at the standard size."""
+    tank()
+    part = Part("spoiler")
+    part.box("paint", (0, 1.95, -2.1), (2.5, 0.08, 0.55), 0.02)
+    for side in SIDES:
+        part.box("steel", (0.7 * side, 1.68, -2.0), (0.08, 0.5, 0.25))
+        part.box("cream", (1.27 * side, 1.98, -2.1), (0.06, 0.34, 0.62), 0.02)
+    part.finish()
+
+
+def heavy_tank() -> None:
+    tank()
+    part = Part("skirts")
+    for side in SIDES:
+        for z in AXLES:
+            part.box("paint", (1.48 * side, 0.98, z), (0.12, 0.66, 1.36), 0.04)
+    part.mirrored("steel", [(1.3, 0.45, 2.3), (1.3, 1.0, 2.15), (1.3, 0.45, 2.1), (0.1, 0.45, 2.5)])
+    part.finish()
+    armour = Part("turret armour", (0, HINGE, 0))
+    for side in SIDES:
+        armour.box("steel", (0.88 * side, 1.78, -0.1), (0.3, 0.46, 1.3), 0.06)
+    armour.finish()
+
+
+def flag() -> None:
+    part = Part("flag")
+    part.lathe("steel", (0, 0, 0), "y", [(0.5, 0), (0.45, 0.15), (0.08, 0.3), (0.07, 4.6)], 10)
+    part.lathe("amber", (0, 0, 0), "y", [(0.05, 4.55), (0.17, 4.7), (0.02, 4.95)], 8)
+    folds = [(0.16 * math.sin(1.5 * step), -0.45 * step, 0.75 - 0.11 * step) for step in range(7)]
+    for fold in zip(folds, folds[1:], strict=False):
+        edges = [(x, 3.7 + up * half, z) for x, z, half in fold for up in SIDES]
+        part.solid("paint", [(x + 0.03 * side, y, z) for x, y, z in edges for side in SIDES])
+    part.finish()
+
+
+def pin() -> None:
+    part = Part("pin")
+    body = [(0.5, -1), (0.85, -0.72), (1.0, -0.42), (0.9, -0.15), (0.55, 0.14), (0.4, 0.3)]
+    part.lathe("cream", (0, 0, 0), "y", body, 18)
+    part.lathe("red", (0, 0, 0), "y", [(0.41, 0.3), (0.39, 0.46)], 18)
+    head = [(0.38, 0.46), (0.52, 0.7), (0.52, 0.82), (0.36, 0.95), (0.1, 1.0)]
+    part.lathe("cream", (0, 0, 0), "y", head, 18)
+    part.finish()
+
+
+def bowling_ball() -> None:
+    part = Part("ball")
+    part.lathe("lacquer", (0, 0, 0), "z", SPHERE, 32)
+    for x, y in ((-0.2, 0.17), (0.2, 0.17), (0.0, -0.26)):
+        part.lathe("cream", (x, y, 0), "z", [(0.12, 0.8), (0.11, 0.99)], 10)
+    part.finish()
+
+
 def missile() -> None:
     part = Part("missile")
     part.lathe("cream", (0, 0, 0), "z", [(0.12, -1.3), (0.18, -1.1), (0.18, -0.45)])
@@ -188,8 +243,6 @@ def parachute() -> None:
 
 def ball() -> None:
     part = Part("ball")
-    rings = [(math.sin(math.pi * n / 16), -math.cos(math.pi * n / 16)) for n in range(17)]
-    rings = [(max(radius, 0.02), along) for radius, along in rings]
     for colour, first, last in (
         ("red", 0, 4),
         ("cream", 4, 7),
@@ -197,7 +250,7 @@ def ball() -> None:
         ("cream", 9, 12),
         ("red", 12, 16),
     ):
-        part.lathe(colour, (0, 0, 0), "z", rings[first : last + 1], 32)
+        part.lathe(colour, (0, 0, 0), "z", SPHERE[first : last + 1], 32)
     part.finish()
 
 
@@ -210,6 +263,11 @@ def main() -> None:
         "crate-ammo": ammo_crate,
         "parachute": parachute,
         "ball": ball,
+        "bowling-ball": bowling_ball,
+        "pin": pin,
+        "flag": flag,
+        "tank-light": light_tank,
+        "tank-heavy": heavy_tank,
     }.items():
         build()
         export(SOURCE.parent / "models" / f"{name}.glb")

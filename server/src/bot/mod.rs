@@ -2,23 +2,34 @@
 
 mod driver;
 mod gunner;
+mod push;
 mod route;
 mod skill;
 mod tactics;
 
 use fastrand::Rng;
+use glam::Vec3;
 use treadfall_shared::sim::{Controls, Sight, Tank, TankId, Tick, ticks};
 
+pub use self::push::Push;
 pub use self::skill::Skill;
 
 use self::driver::Driver;
-use self::gunner::Gunner;
+use self::gunner::{Gunner, Target};
 use self::route::Route;
 use self::tactics::Tactics;
 use crate::nav::Nav;
 
 /// Ticks between decisions: a range, so that bots do not all think on the same tick.
 const THINKING: std::ops::Range<u32> = ticks(0.3)..ticks(0.5);
+
+/// What a bot has to do besides fight.
+#[derive(Clone, Copy)]
+pub enum Errand {
+    /// Keep within this many metres of a place.
+    Hold(Vec3, f32),
+    Push(Push),
+}
 
 pub struct Bot {
     skill: Skill,
@@ -53,21 +64,38 @@ impl Bot {
     }
 
     /// This tick's controls for `me`.
-    pub fn drive(&mut self, me: &Tank, sight: &Sight, nav: &Nav) -> Controls {
+    pub fn drive(
+        &mut self,
+        me: &Tank,
+        sight: &Sight,
+        nav: &Nav,
+        errand: Option<Errand>,
+    ) -> Controls {
         if self.tank != Some(me.id) {
             self.forget();
             self.tank = Some(me.id);
         }
         if sight.tick >= self.next_thought {
             self.next_thought = sight.tick + self.rng.u32(THINKING);
-            let goal = self.tactics.decide(me, sight, nav, &mut self.rng);
+            let goal = self.tactics.decide(me, sight, nav, errand, &mut self.rng);
             self.route.set_goal(goal, me, nav);
             self.driver.look_around(me, sight);
         }
+        let push = if let Some(Errand::Push(push)) = errand {
+            Some(push)
+        } else {
+            None
+        };
         let leg = self.route.follow(me, sight, nav);
+        // Against a wall there is no getting behind the ball, and any knock is better than none.
+        let has_arrived = leg.is_none_or(|leg| leg.to.distance(me.motion.position) < 3.0);
+        let leg = push.and_then(|push| push.charge(me, has_arrived)).or(leg);
         let (throttle, steer) = self.driver.drive(leg, me, sight, &mut self.rng);
         let enemy = self.tactics.enemy.and_then(|id| sight.tank(id));
-        let (aim, fire) = self.gunner.engage(enemy, me, sight, &mut self.rng);
+        let target = push
+            .and_then(|push| Target::ball(&push, me))
+            .or(enemy.map(|enemy| Target::tank(enemy, sight)));
+        let (aim, fire) = self.gunner.engage(target, me, sight, &mut self.rng);
         Controls {
             throttle: throttle.min(self.skill.talents().pace),
             steer,

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use glam::{Quat, Vec3};
 use treadfall_shared::sim::{Crate, Descent, Sight, Tank, TankId, ballistics};
 
+use super::Errand;
 use crate::nav::Nav;
 
 /// The distance that a bot likes to fight at, in metres.
@@ -15,6 +16,8 @@ const HURT: f32 = 0.45;
 /// How far it goes for a crate that it needs, and for one that it could merely use.
 const FETCHING_RANGE: f32 = 170.0;
 const PASSING_RANGE: f32 = 30.0;
+/// How far it goes for one while it has an errand.
+const DETOUR: f32 = 14.0;
 
 #[derive(Default)]
 pub(super) struct Tactics {
@@ -22,18 +25,30 @@ pub(super) struct Tactics {
     is_clockwise: bool,
     /// The place that it last chose to hide in, or to wander to.
     cover: Option<Vec3>,
-    errand: Option<Vec3>,
+    stroll: Option<Vec3>,
 }
 
 impl Tactics {
     /// Chooses an enemy, and returns the place on the floor to head for.
-    pub(super) fn decide(&mut self, me: &Tank, sight: &Sight, nav: &Nav, rng: &mut Rng) -> Vec3 {
+    pub(super) fn decide(
+        &mut self,
+        me: &Tank,
+        sight: &Sight,
+        nav: &Nav,
+        errand: Option<Errand>,
+        rng: &mut Rng,
+    ) -> Vec3 {
         let enemy = self.choose_enemy(me, sight);
         self.enemy = enemy.map(|enemy| enemy.id);
         self.is_clockwise ^= rng.f32() < 0.08;
 
         let def = sight.setting.definitions.tank(me.status.kind);
         let is_hurt = f32::from(me.status.health) < HURT * f32::from(def.health);
+        if let Some(errand) = errand {
+            let detour =
+                best_crate(me, sight, nav, is_hurt).filter(|&spot| distance(me, spot) < DETOUR);
+            return detour.unwrap_or_else(|| self.run(errand, me));
+        }
         let is_exposed = me.status.ammo == 0 || (is_hurt && me.turret.reload > 0);
         self.cover = enemy
             .filter(|_| is_exposed)
@@ -42,6 +57,24 @@ impl Tactics {
             .or(self.cover)
             .or_else(|| self.attack(me, enemy?, sight, nav));
         goal.unwrap_or_else(|| self.wander(me, nav, rng))
+    }
+
+    /// A place is held by circling within it, since a tank that stands still is easy to hit.
+    fn run(&self, errand: Errand, me: &Tank) -> Vec3 {
+        match errand {
+            Errand::Push(push) => push.staging_point(me),
+            Errand::Hold(place, radius) if radius < 5.0 || distance(me, place) > radius => place,
+            Errand::Hold(place, radius) => {
+                let outward = (me.motion.position - place)
+                    .with_y(0.0)
+                    .normalize_or(Vec3::X);
+                place
+                    + Quat::from_rotation_y(if self.is_clockwise { -1.3 } else { 1.3 })
+                        * outward
+                        * 0.65
+                        * radius
+            }
+        }
     }
 
     /// Keeps moving across the sights of an enemy that is near and in view, and closes on any other.
@@ -81,10 +114,10 @@ impl Tactics {
 
     fn wander(&mut self, me: &Tank, nav: &Nav, rng: &mut Rng) -> Vec3 {
         let kept = self
-            .errand
+            .stroll
             .filter(|&spot| distance(me, spot) > 6.0 && rng.f32() > 0.03);
-        self.errand = kept.or_else(|| nearby(me, nav, rng).last());
-        self.errand.unwrap_or(me.motion.position)
+        self.stroll = kept.or_else(|| nearby(me, nav, rng).last());
+        self.stroll.unwrap_or(me.motion.position)
     }
 
     /// The nearest other tank, with a leaning towards the one that it is already fighting.
@@ -100,7 +133,7 @@ impl Tactics {
         sight
             .tanks
             .iter()
-            .filter(|tank| tank.id != me.id)
+            .filter(|tank| tank.status.is_foe_of(&me.status))
             .min_by_key(remoteness)
     }
 
@@ -147,14 +180,24 @@ fn best_crate(me: &Tank, sight: &Sight, nav: &Nav, is_hurt: bool) -> Option<Vec3
     );
     let for_ammo = range(
         status.ammo == 0,
-        status.ammo < definitions.weapon(status.kind).max_ammo,
+        status.ammo < definitions.weapon(status.weapon).max_ammo,
     );
     let trip = |supply: &Crate| {
         let def = definitions.supply(supply.kind);
         let range = f32::max(
             if def.health > 0 { for_health } else { 0.0 },
-            if def.ammo > 0 { for_ammo } else { 0.0 },
+            if def.ammo > 0 || def.weapon.is_some() {
+                for_ammo
+            } else {
+                0.0
+            },
         );
+        // What a crate with neither does is the mode's secret, and probably worth having.
+        let range = if def.health == 0 && def.ammo == 0 {
+            range.max(PASSING_RANGE)
+        } else {
+            range
+        };
         if distance(me, supply.origin) > range + def.drop_height {
             return None;
         }

@@ -8,6 +8,8 @@ use treadfall_shared::link::{ConnectionId, LinkEvent, Packet};
 use treadfall_shared::protocol::{Hello, InputPacket, MAX_PLAYERS, MAX_SEATS, Notice, Request};
 use treadfall_shared::sim::{PlayerId, Tick, ticks};
 
+use treadfall_shared::text::plain;
+
 use super::Match;
 use super::connection::Connection;
 use crate::Setup;
@@ -121,6 +123,13 @@ impl Match {
             (1..=MAX_SEATS).contains(&hello.names.len()),
             "a connection has 1 to {MAX_SEATS} seats"
         );
+        if let Some(tank) = &hello.tank {
+            self.stage()
+                .venue
+                .setting
+                .definitions
+                .tank_named(&plain(tank, 60))?;
+        }
         let is_present = self
             .connections
             .values()
@@ -141,7 +150,11 @@ impl Match {
     fn admit(
         &mut self,
         id: ConnectionId,
-        Hello { secret, names }: Hello,
+        Hello {
+            secret,
+            names,
+            tank,
+        }: Hello,
         tick: Tick,
     ) -> Result<()> {
         // A client can notice a broken connection, and come back, before the server does.
@@ -156,7 +169,7 @@ impl Match {
         }
         let (players, is_new) = match self.door.held.remove(&secret) {
             Some(held) => (held.players, false),
-            None => (self.seat(&names)?, true),
+            None => (self.seat(&names, tank)?, true),
         };
         players
             .iter()
@@ -168,6 +181,9 @@ impl Match {
         }
         let welcome = Notice::Welcome(self.stage().welcome(&players));
         self.outgoing.push((id, Packet::Control(welcome.encode())));
+        let lasting = self.stage().lasting_banner();
+        self.outgoing
+            .extend(lasting.map(|banner| (id, Packet::Control(banner.encode()))));
         let connection = Connection::new(
             id,
             secret,
@@ -204,11 +220,11 @@ impl Match {
         Ok(())
     }
 
-    fn seat(&mut self, names: &[String]) -> Result<Vec<PlayerId>> {
+    fn seat(&mut self, names: &[String], tank: Option<String>) -> Result<Vec<PlayerId>> {
         self.check_room(names.len())?;
         Ok(names
             .iter()
-            .map(|name| self.stage().roster.add(name))
+            .map(|name| self.stage().roster.add(name, tank.clone()))
             .collect())
     }
 

@@ -6,6 +6,7 @@ mod door;
 mod inputs;
 mod placement;
 mod roster;
+mod rules;
 mod stage;
 mod tally;
 mod venue;
@@ -17,11 +18,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use treadfall_shared::content::{Map, Mods};
+
 use treadfall_shared::link::{ConnectionId, Packet};
-use treadfall_shared::protocol::{Banner, Notice};
+use treadfall_shared::protocol::Notice;
 use treadfall_shared::sim::{Crate, Event, Sight, Tank};
 
+pub(crate) use stage::{Goal, ItemId, ZoneId};
 pub use stage::{Stage, TankOrder};
 pub use tally::Report;
 pub use venue::Venue;
@@ -30,22 +32,19 @@ use self::connection::Connection;
 use self::courier::Courier;
 use self::door::Door;
 use self::roster::Driver;
-use crate::Setup;
+use self::rules::Rules;
 use crate::replicate::Ledger;
-use crate::script::{Cue, Script};
-
-/// The mode that takes over from one whose script fails.
-const FALLBACK_MODE: &str = "deathmatch";
+use crate::script::Cue;
+use crate::{Content, Setup};
 
 pub struct Match {
     stage: Rc<RefCell<Stage>>,
-    script: Script,
+    content: Content,
+    rules: Rules,
     door: Door,
     courier: Courier,
     connections: BTreeMap<ConnectionId, Connection>,
     ledger: Ledger,
-    /// What error messages put in front of the map's files.
-    map_folder: Option<String>,
     /// The bots that join on the first tick. People who come before that get the first ids.
     waiting_bots: Option<usize>,
     /// The world as the last tick left it.
@@ -57,29 +56,28 @@ pub struct Match {
 impl Match {
     pub fn new(setup: Setup) -> Result<Self> {
         setup
-            .map
-            .model
-            .warnings
-            .iter()
+            .content
+            .warnings()
             .for_each(|warning| tracing::warn!("{warning}"));
         let stage = Rc::new(RefCell::new(Stage::new(&setup)?));
         Ok(Self {
-            script: Script::load(&setup.mods, &setup.mode, &stage)?,
+            rules: Rules::load(&setup, &stage)?,
             stage,
             door: Door::new(&setup),
             courier: Courier::default(),
             connections: BTreeMap::new(),
             ledger: Ledger::default(),
-            map_folder: Some(setup.map.folder.clone()).filter(|folder| !folder.is_empty()),
             waiting_bots: Some(setup.bots),
             tanks: Vec::new(),
             crates: Vec::new(),
             outgoing: Vec::new(),
+            content: setup.content,
         })
     }
 
     /// Runs one tick. `now` is the time on the same clock that [`Match::handle`] is given.
     pub fn tick(&mut self, now: Duration) {
+        self.rules.begin_tick();
         self.start_once();
         self.drop_the_silent();
         self.take_inputs();
@@ -88,49 +86,6 @@ impl Match {
         self.observe(&events);
         self.send(now);
         self.deliver_files();
-    }
-
-    /// Takes in what came of saving the map. A broken save is shown, and the last good map stays.
-    pub fn reload(&mut self, saved: Result<Arc<Map>>) {
-        let is_same = saved
-            .as_ref()
-            .is_ok_and(|map| map.listing == self.stage().venue.map().listing);
-        let outcome = saved.and_then(|map| {
-            if is_same {
-                Ok(())
-            } else {
-                self.stage().change_map(&map)
-            }
-        });
-        let banner = match outcome {
-            Ok(()) if is_same => return,
-            Ok(()) => {
-                tracing::info!("the map has been reloaded");
-                Banner {
-                    title: String::new(),
-                    detail: "The map has been reloaded".into(),
-                    seconds: Some(1.5),
-                }
-            }
-            Err(error) => {
-                tracing::error!("{error:#}; the last good map stays");
-                Banner {
-                    title: "The saved map is broken".into(),
-                    detail: self.without_host_paths(&error),
-                    seconds: Some(12.0),
-                }
-            }
-        };
-        _ = self.stage().announce(None, &banner);
-        self.observe(&[]);
-    }
-
-    /// Players have no business knowing where the host keeps its files.
-    fn without_host_paths(&self, error: &anyhow::Error) -> String {
-        let text = format!("{error:#}");
-        self.map_folder
-            .as_ref()
-            .map_or(text.clone(), |folder| text.replace(folder, ""))
     }
 
     /// The packets to send, in order.
@@ -174,61 +129,20 @@ impl Match {
         for connection in self.connections.values_mut() {
             connection.take_inputs(tick, roster);
         }
+        let props = sim.props();
         for player in roster.iter_mut() {
             let Some(tank) = player.tank.and_then(|id| sight.tank(id)) else {
                 continue;
             };
             if let Driver::Bot(bot) = &mut player.driver {
-                player.input = player
-                    .input
-                    .next(bot.drive(tank, &sight, &venue.nav), tank, tick);
+                let errand = player.goal.and_then(|goal| goal.errand(&props, &setting));
+                player.input =
+                    player
+                        .input
+                        .next(bot.drive(tank, &sight, &venue.nav, errand), tank, tick);
             }
             sim.set_input(tank.id, player.input);
         }
-    }
-
-    fn run_rules(&mut self, events: &[Event]) {
-        for &event in events {
-            if let Event::Crossed {
-                surface,
-                is_entering: true,
-                ..
-            } = event
-            {
-                let Stage { venue, tally, .. } = &mut *self.stage();
-                tally.count_entry(venue.map().surfaces.name(surface));
-            }
-            let arena = Arc::clone(&self.stage().venue.setting.arena);
-            let is_default_wanted = self.cue(Cue::Event(event));
-            // The rest of the events are about a world that a new arena has swept away.
-            if !Arc::ptr_eq(&arena, &self.stage().venue.setting.arena) {
-                break;
-            }
-            if is_default_wanted {
-                self.stage().apply_default(event);
-            }
-        }
-        self.stage().watch_for_traps(&self.tanks);
-        self.stage().rescue_the_due(&self.tanks);
-        self.cue(Cue::Tick);
-    }
-
-    /// Tells the mode what has happened, and returns whether it leaves the default to follow. If its
-    /// script fails, the match goes on under another.
-    fn cue(&mut self, cue: Cue) -> bool {
-        if self.waiting_bots.is_some() {
-            return true;
-        }
-        self.script.cue(cue).unwrap_or_else(|error| {
-            tracing::error!("{error:#}; the match goes on as {FALLBACK_MODE}");
-            self.stage().clear_banners();
-            self.script = Script::load(&Mods::base(), FALLBACK_MODE, &self.stage)
-                .expect("the built-in modes load");
-            if let Err(error) = self.script.cue(Cue::Start) {
-                tracing::error!("{error:#}");
-            }
-            true
-        })
     }
 
     fn observe(&mut self, events: &[Event]) {
@@ -255,6 +169,7 @@ impl Match {
     }
 
     fn send(&mut self, now: Duration) {
+        self.stage().post_elements();
         self.post_notices();
         for (&id, connection) in &mut self.connections {
             connection.send(now, &mut self.ledger, |packet| {

@@ -53,17 +53,18 @@ pub(super) fn safest(sim: &Sim, places: &Places, rng: &mut Rng) -> Start {
 /// The free, safe ground that is nearest to `point`.
 pub(super) fn nearest_refuge(point: Vec3, sim: &Sim, places: &Places) -> Start {
     let tanks = sim.tanks();
-    let mut spots = places.spots.clone();
-    spots.sort_by_key(|spot| spot.distance_squared(point).to_bits());
-    let is_free = |spot: &&Vec3| {
+    let is_free = |spot: Vec3| {
         tanks
             .iter()
-            .all(|tank| tank.motion.position.distance(**spot) > TAKEN)
+            .all(|tank| tank.motion.position.distance(spot) > TAKEN)
     };
-    Start::facing(
-        *spots.iter().find(is_free).unwrap_or(&spots[0]),
-        places.centre,
-    )
+    let mut best = (f32::MAX, places.spots[0]);
+    for &spot in &places.spots {
+        if spot.distance_squared(point) < best.0 && is_free(spot) {
+            best = (spot.distance_squared(point), spot);
+        }
+    }
+    Start::facing(best.1, places.centre)
 }
 
 /// A marked drop or, with none, anywhere reachable.

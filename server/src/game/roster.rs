@@ -7,6 +7,7 @@ use treadfall_shared::protocol::{MAX_NAME_CHARS, PlayerInfo};
 use treadfall_shared::sim::{Input, PlayerId, TankId};
 use treadfall_shared::text::plain;
 
+use super::Goal;
 use crate::bot::Bot;
 
 pub(crate) enum Driver {
@@ -19,6 +20,16 @@ pub(crate) struct Player {
     pub(crate) driver: Driver,
     pub(crate) tank: Option<TankId>,
     pub(crate) input: Input,
+    /// The kind of tank that they asked for.
+    pub(crate) wish: Option<String>,
+    /// What the mode wants of them, whenever a bot drives.
+    pub(crate) goal: Option<Goal>,
+}
+
+impl Player {
+    pub(crate) fn is_bot(&self) -> bool {
+        matches!(self.driver, Driver::Bot(_))
+    }
 }
 
 #[derive(Default)]
@@ -26,7 +37,7 @@ pub(crate) struct Roster(BTreeMap<PlayerId, Player>);
 
 impl Roster {
     /// Adds a person, under a name that is safe to show and that nobody else has.
-    pub(super) fn add(&mut self, name: &str) -> PlayerId {
+    pub(super) fn add(&mut self, name: &str, wish: Option<String>) -> PlayerId {
         let free = (0..=u8::MAX)
             .map(PlayerId)
             .find(|id| !self.0.contains_key(id));
@@ -35,12 +46,15 @@ impl Roster {
             id,
             name: self.unique(&plain(name, MAX_NAME_CHARS)),
             score: 0,
+            team: None,
         };
         let player = Player {
             info,
             driver: Driver::Person,
             tank: None,
             input: Input::default(),
+            wish,
+            goal: None,
         };
         self.0.insert(id, player);
         id
@@ -54,7 +68,7 @@ impl Roster {
         self.0.get(&id).with_context(|| absent(id))
     }
 
-    pub(super) fn get_mut(&mut self, id: PlayerId) -> Result<&mut Player> {
+    pub(crate) fn get_mut(&mut self, id: PlayerId) -> Result<&mut Player> {
         self.0.get_mut(&id).with_context(|| absent(id))
     }
 

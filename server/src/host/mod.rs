@@ -20,6 +20,8 @@ pub struct Summary {
     #[serde(flatten)]
     pub report: Report,
     pub tick_ms: TickTimes,
+    /// The mean for a tick, of the mode's script and all that it asks for.
+    pub script_ms: f64,
 }
 
 #[derive(Debug, Serialize)]
@@ -34,6 +36,8 @@ impl Summary {
         let [p50, p99, max] = [0.5, 0.99, 1.0].map(|share| milliseconds.quantile(share));
         Self {
             report: game.report(),
+            script_ms: game.script_time().as_secs_f64() * 1000.0
+                / f64::from(game.report().ticks.max(1)),
             tick_ms: TickTimes { p50, p99, max },
         }
     }

@@ -1,31 +1,30 @@
-//! Loads a map again whenever it is saved, on a thread of its own.
+//! Loads the map and the mods again whenever one of their files is saved, on a thread of its own.
 
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use anyhow::Result;
-use treadfall_shared::content::{Map, Watch};
+use treadfall_shared::content::Watch;
 
-use crate::Setup;
+use crate::{Content, Setup};
 
 /// A save counts once its files have stayed the same for this long.
 const LOOK_INTERVAL: Duration = Duration::from_millis(100);
 
 pub struct Reloader {
-    loaded: Receiver<Result<Arc<Map>>>,
+    loaded: Receiver<Result<Content>>,
     /// Dropping this ends the thread.
     _running: Sender<()>,
 }
 
 impl Reloader {
-    /// `None` for a map that was not read from the disk.
+    /// `None` where nothing was read from the disk.
     pub fn start(setup: &Setup) -> Option<Self> {
-        let (source, mut watch) = setup
+        let (origin, mut watch) = setup
             .origin
             .clone()
             .filter(|(_, watch)| !watch.is_empty())?;
-        let definitions = Arc::clone(&setup.definitions);
+
         let ((send, loaded), (running, ended)) = (mpsc::channel(), mpsc::channel());
         std::thread::spawn(move || {
             let mut last_look = watch.clone();
@@ -34,10 +33,9 @@ impl Reloader {
                 if look != watch && look == last_look {
                     let mut read = Watch::default();
                     _ = send.send(
-                        source
-                            .load(&definitions, &mut read)
-                            .map(Map::readied)
-                            .map(Arc::new),
+                        origin
+                            .load(&mut read)
+                            .inspect(|content| content.map.warm_up()),
                     );
                     // A broken save may stop short of some files, so those from before stay watched.
                     watch = look.clone();
@@ -53,7 +51,7 @@ impl Reloader {
     }
 
     /// What came of the latest save, if there has been one since the last call.
-    pub fn poll(&self) -> Option<Result<Arc<Map>>> {
+    pub fn poll(&self) -> Option<Result<Content>> {
         self.loaded.try_iter().last()
     }
 }

@@ -2,20 +2,22 @@
 
 use std::cell::Cell;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use mlua::chunk::ChunkMode;
+use mlua::debug::Debug;
 use mlua::{Error, Function, Lua, LuaOptions, Result, StdLib, Table, Value, Variadic, VmState};
 use treadfall_shared::content::{File, Mods};
 use treadfall_shared::text::plain;
 
 use super::MAX_LINE_CHARS;
+use super::clock::{Clock, TIME_LIMIT};
 
+/// A script that holds more than this is stopped at its next step, which gives its line. No one step may
+/// take it past the second figure.
 const MEMORY_LIMIT: usize = 32 << 20;
-/// For one handler.
-const TIME_LIMIT: Duration = Duration::from_millis(50);
-/// A longer wait between two of a script's steps is the machine's doing, and counts as only this.
-const LONGEST_STEP: Duration = Duration::from_millis(10);
+const MEMORY_CEILING: usize = 128 << 20;
+const LINES_PER_SECOND: u32 = 50;
 
 /// Every global that a script starts with. The rest are removed.
 const ALLOWED: [&str; 26] = [
@@ -49,8 +51,6 @@ const ALLOWED: [&str; 26] = [
 
 pub(super) struct Sandbox {
     lua: Lua,
-    /// When the script last took a step, and the time that it has used.
-    clock: Rc<Cell<(Instant, Duration)>>,
 }
 
 impl Sandbox {
@@ -58,6 +58,7 @@ impl Sandbox {
     pub(super) fn new(
         mods: &Mods,
         seed: i32,
+        clock: &Rc<Clock>,
         install: impl FnOnce(&Lua) -> Result<()>,
     ) -> Result<Self> {
         let libraries = StdLib::BIT
@@ -78,37 +79,52 @@ impl Sandbox {
             .get::<Table>("math")?
             .get::<Function>("randomseed")?
             .call::<()>(seed)?;
-        globals.set("print", lua.create_function(print)?)?;
+        globals.set("print", print(&lua)?)?;
         globals.set("require", require(&lua, mods.clone())?)?;
+        lua.load(include_str!("guards.luau"))
+            .set_name("=guards")
+            .exec()?;
         install(&lua)?;
         lua.sandbox(true)?;
-        lua.set_memory_limit(MEMORY_LIMIT)?;
+        lua.set_memory_limit(MEMORY_CEILING)?;
 
-        let clock = Rc::new(Cell::new((Instant::now(), Duration::ZERO)));
-        let watched = Rc::clone(&clock);
-        lua.set_interrupt(move |_| {
-            let ((last_step, used), now) = (watched.get(), Instant::now());
-            watched.set((now, used + (now - last_step).min(LONGEST_STEP)));
-            if used > TIME_LIMIT {
-                return Err(Error::runtime(format!(
-                    "the script ran for over {TIME_LIMIT:?}"
-                )));
+        let clock = Rc::clone(clock);
+        lua.set_interrupt(move |lua| {
+            if clock.has_run_out() {
+                return Err(stop(lua, &format!("ran for over {TIME_LIMIT:?}")));
+            }
+            // Garbage counts too, until it is collected.
+            if lua.used_memory() > MEMORY_LIMIT
+                && lua.gc_collect().is_ok()
+                && lua.used_memory() > MEMORY_LIMIT
+            {
+                return Err(stop(
+                    lua,
+                    &format!("holds over {} MiB of memory", MEMORY_LIMIT >> 20),
+                ));
             }
             Ok(VmState::Continue)
         });
-        Ok(Self { lua, clock })
-    }
-
-    /// Gives the script its full time again.
-    pub(super) fn start_clock(&self) {
-        self.clock.set((Instant::now(), Duration::ZERO));
+        Ok(Self { lua })
     }
 
     /// Runs a file, and returns what it returns.
     pub(super) fn run(&self, file: &File) -> Result<Value> {
-        self.start_clock();
         evaluate(&self.lua, file)
     }
+}
+
+/// An interrupt's error has no traceback, so it says where the script was by itself.
+fn stop(lua: &Lua, fault: &str) -> Error {
+    let place = |frame: &Debug| {
+        let file = frame
+            .source()
+            .short_src
+            .filter(|file| file.to_lowercase().ends_with(".luau"))?;
+        Some(format!("{file}:{}: ", frame.current_line()?))
+    };
+    let place = (0..4).find_map(|level| lua.inspect_stack(level, place)?);
+    Error::runtime(format!("{}the script {fault}", place.unwrap_or_default()))
 }
 
 /// Only source is accepted: crafted bytecode can escape the virtual machine.
@@ -141,11 +157,27 @@ fn require(lua: &Lua, mods: Mods) -> Result<Function> {
     })
 }
 
-fn print(_: &Lua, values: Variadic<Value>) -> Result<()> {
-    let words = values
-        .iter()
-        .map(Value::to_string)
-        .collect::<Result<Vec<_>>>()?;
-    tracing::info!("script: {}", plain(&words.join(" "), MAX_LINE_CHARS));
-    Ok(())
+/// Lines beyond the limit are dropped, so that a script cannot fill the host's disk.
+fn print(lua: &Lua) -> Result<Function> {
+    let recent = Cell::new((Instant::now(), 0));
+    lua.create_function(move |_, values: Variadic<Value>| {
+        let (since, lines) = Some(recent.get())
+            .filter(|(since, _)| since.elapsed().as_secs() == 0)
+            .unwrap_or((Instant::now(), 0));
+        recent.set((since, lines + 1));
+        if lines < LINES_PER_SECOND {
+            let words = values
+                .iter()
+                .take(MAX_LINE_CHARS)
+                .map(|value| Ok(plain(&value.to_string()?, MAX_LINE_CHARS)));
+            tracing::info!(
+                "script: {}",
+                plain(
+                    &words.collect::<Result<Vec<_>>>()?.join(" "),
+                    MAX_LINE_CHARS
+                )
+            );
+        }
+        Ok(())
+    })
 }

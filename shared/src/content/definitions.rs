@@ -4,9 +4,10 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::kinds::{
-    CrateDef, CrateKind, Definition, PropDef, PropKind, TankDef, TankKind, WeaponDef,
+    CrateDef, CrateKind, Definition, MaterialDef, PropDef, PropKind, TankDef, TankKind, WeaponDef,
+    WeaponKind,
 };
-use super::{Mods, SurfaceDef};
+use super::{Model, Mods, SurfaceDef, layering};
 use crate::text::suggest;
 
 /// A kind of thing travels as one byte.
@@ -18,11 +19,9 @@ struct Table<T>(Vec<(String, T)>);
 
 impl<T: Definition> Table<T> {
     fn load(mods: &Mods) -> Result<Self> {
-        let entries = mods.named(T::FOLDER, ".toml").map(|(name, file)| {
-            let definition: T = file.toml()?;
-            definition.check().with_context(|| file.label.clone())?;
-            Ok((name.to_owned(), definition))
-        });
+        let entries = mods
+            .names(T::FOLDER, ".toml")
+            .map(|name| Ok((name.to_owned(), layering::read(mods, name)?)));
         entries.collect::<Result<_>>().map(Self)
     }
 
@@ -64,26 +63,24 @@ pub struct Definitions {
     crates: Table<CrateDef>,
     props: Table<PropDef>,
     surfaces: Table<SurfaceDef>,
-    /// Each tank's weapon, as an index into `weapons`.
-    mounts: Vec<u8>,
+    /// The words in a material's name that give it a surface, and that surface.
+    material_surfaces: Vec<(String, String)>,
 }
 
 impl Definitions {
     pub fn load(mods: &Mods) -> Result<Self> {
-        let (tanks, weapons) = (Table::<TankDef>::load(mods)?, Table::load(mods)?);
-        let mounts = tanks.0.iter().map(|(name, tank)| {
-            weapons
-                .find(&tank.weapon)
-                .with_context(|| format!("tanks/{name}.toml: `weapon`"))
-        });
-        let mounts = mounts.collect::<Result<_>>()?;
+        let surface = |(name, def): (String, MaterialDef)| Some((name, def.surface?));
         let definitions = Self {
-            tanks,
-            weapons,
+            tanks: Table::load(mods)?,
+            weapons: Table::load(mods)?,
             crates: Table::load(mods)?,
             props: Table::load(mods)?,
             surfaces: Table::load(mods)?,
-            mounts,
+            material_surfaces: Table::load(mods)?
+                .0
+                .into_iter()
+                .filter_map(surface)
+                .collect(),
         };
         definitions.check()?;
         Ok(definitions)
@@ -92,9 +89,23 @@ impl Definitions {
     /// Definitions that arrive over the network must pass this before they are used.
     pub fn check(&self) -> Result<()> {
         ensure!(
-            self.mounts.len() == self.tanks.0.len(),
-            "a tank has no weapon"
+            self.material_surfaces.len() <= MAX_KINDS,
+            "materials/ holds more than {MAX_KINDS} files"
         );
+        let of_tanks = self
+            .tanks
+            .0
+            .iter()
+            .map(|(name, tank)| (TankDef::FOLDER, name, &tank.weapon));
+        let of_crates = self
+            .crates
+            .0
+            .iter()
+            .filter_map(|(name, def)| Some((CrateDef::FOLDER, name, def.weapon.as_ref()?)));
+        for (folder, name, weapon) in of_tanks.chain(of_crates) {
+            self.weapon_named(weapon)
+                .with_context(|| format!("{folder}{name}.toml: `weapon`"))?;
+        }
         self.tanks.check()?;
         self.weapons.check()?;
         self.props.check()?;
@@ -114,12 +125,45 @@ impl Definitions {
         &self.tanks.entry(kind.0).1
     }
 
-    /// The weapon that this kind of tank carries.
-    pub fn weapon(&self, kind: TankKind) -> &WeaponDef {
-        &self
-            .weapons
-            .entry(self.mounts[usize::from(kind.0) % self.mounts.len()])
-            .1
+    pub fn tank_name(&self, kind: TankKind) -> &str {
+        &self.tanks.entry(kind.0).0
+    }
+
+    pub fn weapon_named(&self, name: &str) -> Result<WeaponKind> {
+        self.weapons.find(name).map(WeaponKind)
+    }
+
+    pub fn weapon(&self, kind: WeaponKind) -> &WeaponDef {
+        &self.weapons.entry(kind.0).1
+    }
+
+    pub fn weapon_name(&self, kind: WeaponKind) -> &str {
+        &self.weapons.entry(kind.0).0
+    }
+
+    /// The path of each model that they name.
+    pub(super) fn models(&self) -> impl Iterator<Item = &str> {
+        let of_tanks = self.tanks.0.iter().map(|(_, def)| &def.model);
+        let of_weapons = self.weapons.0.iter().map(|(_, def)| &def.model);
+        let of_crates = self
+            .crates
+            .0
+            .iter()
+            .flat_map(|(_, def)| [&def.model, &def.parachute]);
+        let of_props = self.props.0.iter().map(|(_, def)| &def.model);
+        of_tanks
+            .chain(of_weapons)
+            .chain(of_crates)
+            .chain(of_props)
+            .map(String::as_str)
+    }
+
+    /// The name of the surface that the mods give one of a model's materials.
+    pub(super) fn surface_of(&self, model: &Model, material: usize) -> Option<&String> {
+        self.material_surfaces
+            .iter()
+            .rfind(|(words, _)| model.is_named(material, words))
+            .map(|(_, surface)| surface)
     }
 
     pub fn prop_named(&self, name: &str) -> Result<PropKind> {

@@ -4,14 +4,17 @@ use anyhow::Result;
 use glam::Vec3;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::SurfaceDef;
 use super::manifest::{all_within, within};
+use super::{Material, SurfaceDef};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TankKind(pub(crate) u8);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CrateKind(pub(crate) u8);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct WeaponKind(pub(crate) u8);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PropKind(pub(crate) u8);
@@ -109,6 +112,13 @@ pub struct CrateDef {
     pub health: u16,
     #[serde(default)]
     pub ammo: u8,
+    /// Takes the place of the tank's own, with its starting ammunition.
+    pub weapon: Option<String>,
+    /// Seconds for which the tank cannot be hurt, unless it fires.
+    #[serde(default)]
+    pub shield: f32,
+    /// Of its parachute and its marker, in linear RGB.
+    pub colour: Vec3,
     /// Length of a side.
     pub size: f32,
     /// How far above the ground it appears.
@@ -119,18 +129,49 @@ pub struct CrateDef {
     pub lifetime: f32,
 }
 
-/// A ball.
+/// A ball or, with a height, a cylinder.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PropDef {
-    /// Made with a radius of 1 m, around its origin.
+    /// Made with a radius of 1 m, and for a cylinder a height of 2 m, around its origin.
     pub model: String,
     pub radius: f32,
+    pub height: Option<f32>,
     pub mass: f32,
     pub friction: f32,
     pub bounce: f32,
     /// The share of its speed that it loses each second that it rolls.
     pub drag: f32,
+}
+
+impl PropDef {
+    pub fn half_size(&self) -> Vec3 {
+        Vec3::splat(self.radius).with_y(self.height.map_or(self.radius, |height| height / 2.0))
+    }
+}
+
+/// What becomes of every material that has this one's name among its words, or among its texture's.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct MaterialDef {
+    colour: Option<Vec3>,
+    glow: Option<Vec3>,
+    roughness: Option<f32>,
+    metalness: Option<f32>,
+    /// A file in `textures/`.
+    pub(super) texture: Option<String>,
+    pub(super) surface: Option<String>,
+}
+
+impl MaterialDef {
+    pub(super) fn apply(&self, material: &mut Material) {
+        material.colour = self
+            .colour
+            .map_or(material.colour, |colour| colour.extend(material.colour.w));
+        material.emission = self.glow.unwrap_or(material.emission);
+        material.roughness = self.roughness.unwrap_or(material.roughness);
+        material.metalness = self.metalness.unwrap_or(material.metalness);
+    }
 }
 
 pub(super) trait Definition: DeserializeOwned {
@@ -199,6 +240,8 @@ impl Definition for CrateDef {
 
     fn check(&self) -> Result<()> {
         within("size", self.size, 0.2..=6.0)?;
+        within("shield", self.shield, 0.0..=600.0)?;
+        all_within("colour", &self.colour.to_array(), 0.0..=1.0)?;
         within("drop_height", self.drop_height, 1.0..=200.0)?;
         within("sink_speed", self.sink_speed, 0.5..=30.0)?;
         within("drift_speed", self.drift_speed, 0.0..=10.0)?;
@@ -211,6 +254,7 @@ impl Definition for PropDef {
 
     fn check(&self) -> Result<()> {
         within("radius", self.radius, 0.3..=10.0)?;
+        within("height", self.height.unwrap_or(1.0), 0.3..=20.0)?;
         within("mass", self.mass, 10.0..=200_000.0)?;
         within("friction", self.friction, 0.0..=3.0)?;
         within("bounce", self.bounce, 0.0..=1.0)?;
@@ -223,5 +267,24 @@ impl Definition for SurfaceDef {
 
     fn check(&self) -> Result<()> {
         SurfaceDef::check(self)
+    }
+}
+
+impl Definition for MaterialDef {
+    const FOLDER: &str = "materials/";
+
+    fn check(&self) -> Result<()> {
+        all_within(
+            "colour",
+            &self.colour.unwrap_or_default().to_array(),
+            0.0..=1.0,
+        )?;
+        all_within(
+            "glow",
+            &self.glow.unwrap_or_default().to_array(),
+            0.0..=Material::BRIGHTEST,
+        )?;
+        within("roughness", self.roughness.unwrap_or_default(), 0.0..=1.0)?;
+        within("metalness", self.metalness.unwrap_or_default(), 0.0..=1.0)
     }
 }

@@ -24,7 +24,7 @@ pub(crate) fn parse_toml<T: DeserializeOwned>(label: &str, text: &str) -> Result
 }
 
 /// Serde lists every field after an unknown one; the nearest is more help.
-fn reword(message: &str) -> String {
+pub(super) fn reword(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     match quoted.next() {
         Some(key) if message.starts_with("unknown field") => {

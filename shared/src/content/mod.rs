@@ -2,6 +2,8 @@
 
 mod definitions;
 mod kinds;
+mod layering;
+mod looks;
 mod manifest;
 mod map;
 mod model;
@@ -13,15 +15,16 @@ mod words;
 pub use definitions::Definitions;
 pub use kinds::{
     CrateDef, CrateKind, DriveDef, PropDef, PropKind, TankDef, TankKind, TurretDef, WeaponDef,
-    WheelsDef,
+    WeaponKind, WheelsDef,
 };
+pub use looks::Looks;
 pub(crate) use manifest::parse_toml;
 pub use map::{
     Collision, Heights, LightVolume, ListedFile, Listing, Map, Marker, Palette, Reading, Sky,
     Solids, Source, Sun, TerrainDef,
 };
 pub use model::{Alpha, Lamp, LampKind, Material, Model, Object, Piece, Texture, Vertex};
-pub use mods::Mods;
+pub use mods::{Layer, Mods};
 pub use package::{File, FileHash, Package, PackageKind, Watch};
 pub use surfaces::{Effect, Surface, SurfaceDef, Surfaces};
 pub use words::Words;

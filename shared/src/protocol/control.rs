@@ -3,22 +3,24 @@
 use bytes::Bytes;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Malformed, VERSION};
+use super::{Element, Malformed, VERSION};
 use crate::codec::{self, encode};
 use crate::content::{Definitions, FileHash, Listing};
-use crate::sim::PlayerId;
+use crate::sim::{PlayerId, Team};
 
 fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Malformed> {
     codec::decode::<T, { 16 << 20 }>(bytes).ok_or(Malformed)
 }
 
 /// A client's first message. In every version it starts with that version, as four bytes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hello {
     /// Random, and the same when the client comes back, so that it gets its seats again.
     pub secret: u128,
     /// One for each seat.
     pub names: Vec<String>,
+    /// The kind of tank that they would like, where the mode leaves that to them.
+    pub tank: Option<String>,
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -111,6 +113,8 @@ pub enum Notice {
     },
     /// For one player, or for all.
     Banner(Option<PlayerId>, Banner),
+    /// The element with this name is new, changed or gone.
+    Element(String, Option<Element>),
 }
 
 impl Notice {
@@ -128,6 +132,7 @@ pub struct Welcome {
     /// The player in each of the client's seats.
     pub seats: Vec<PlayerId>,
     pub players: Vec<PlayerInfo>,
+    pub elements: Vec<(String, Element)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -135,6 +140,7 @@ pub struct PlayerInfo {
     pub id: PlayerId,
     pub name: String,
     pub score: i32,
+    pub team: Option<Team>,
 }
 
 /// Words across a player's view.

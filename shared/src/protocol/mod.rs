@@ -2,6 +2,7 @@
 
 mod bits;
 mod control;
+mod hud;
 mod inputs;
 mod record;
 mod snapshot;
@@ -10,6 +11,7 @@ mod state;
 mod tests;
 
 pub use control::{ArenaPlan, Banner, Hello, HelloError, Notice, PlayerInfo, Request, Welcome};
+pub use hud::{Anchor, Element, MAX_COLUMNS, MAX_ELEMENTS, MAX_ROWS, Shape};
 pub use inputs::{Acks, InputPacket};
 pub use record::{Ending, Record};
 pub use snapshot::{Echo, Header, Snapshot};

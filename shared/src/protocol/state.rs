@@ -5,7 +5,8 @@ use glam::{Quat, Vec3};
 use super::Malformed;
 use super::bits::{Coded, Coder, Rounder, Scale};
 use crate::sim::{
-    Crate, Descent, Input, Missile, MissileId, Motion, Prop, Status, Tank, TankId, Tick, Turret,
+    Crate, Descent, Input, Missile, MissileId, Motion, Prop, Status, Tank, TankId, Team, Tick,
+    Turret,
 };
 
 /// How much of a tank's state an update carries.
@@ -235,6 +236,11 @@ pub(super) fn code_aim(
 pub(super) fn code_status(coder: &mut impl Coder, status: &mut Status) -> Coded {
     coder.fixed(&mut status.player.0, 8)?;
     coder.count(&mut status.kind.0, 0)?;
+    coder.count(&mut status.weapon.0, 0)?;
+    if coder.flag(status.team.is_some())? {
+        status.team =
+            Some(Team::ALL[coder.bits(status.team.map_or(0, |team| team as u32), 2)? as usize]);
+    }
     coder.count(&mut status.health, 6)?;
     coder.count(&mut status.ammo, 2)?;
     if coder.flag(status.rescue_at.is_some())? {
@@ -260,7 +266,7 @@ pub(super) fn code_missile_id(coder: &mut impl Coder, id: &mut MissileId) -> Cod
 pub(super) fn code_missile(coder: &mut impl Coder, missile: &mut Missile) -> Coded {
     code_missile_id(coder, &mut missile.id)?;
     coder.fixed(&mut missile.player.0, 8)?;
-    coder.count(&mut missile.kind.0, 0)?;
+    coder.count(&mut missile.weapon.0, 0)?;
     code_tick(coder, &mut missile.launched)?;
     code_position(coder, &mut missile.origin, 5)?;
     coder.vector(

@@ -223,6 +223,7 @@ fn inputs_arrive_unchanged() {
 #[test]
 fn control_messages_arrive_unchanged() {
     let hello = Hello {
+        tank: Some("heavy".into()),
         secret: u128::MAX,
         names: vec!["a".into(), "é".into()],
     };

@@ -100,7 +100,7 @@ pub fn landing(shooter: &Tank, sight: &Sight) -> Obstacle {
     let (definitions, kind) = (&sight.setting.definitions, shooter.status.kind);
     let (origin, weapon) = (
         shooter.hinge(definitions.tank(kind)),
-        definitions.weapon(kind),
+        definitions.weapon(shooter.status.weapon),
     );
     let at = |seconds: f32| position(origin, shooter.barrel() * weapon.speed, weapon, seconds);
     let mut strides = (0..(weapon.fuse / STRIDE) as u32).map(|stride| stride as f32 * STRIDE);
@@ -118,12 +118,14 @@ pub fn landing(shooter: &Tank, sight: &Sight) -> Obstacle {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::content::{Definitions, Mods, TankKind};
+    use crate::content::{Definitions, Mods};
 
     #[test]
     fn a_solved_arc_arrives_at_its_target() {
         let definitions = Definitions::load(&Mods::base()).unwrap();
-        let mut weapon = definitions.weapon(TankKind::default()).clone();
+        let mut weapon = definitions
+            .weapon(definitions.weapon_named("missile").unwrap())
+            .clone();
         let mut rng = fastrand::Rng::with_seed(1);
         for drop in [0.0, 7.0].repeat(200) {
             weapon.drop = drop;

@@ -12,17 +12,21 @@ pub(super) fn deal(
     setting: &Setting,
     tick: Tick,
     events: &mut Vec<Event>,
+    spares: &dyn Fn(PlayerId, PlayerId) -> bool,
 ) {
     for index in 0..events.len() {
         let Event::Exploded(blast) = events[index] else {
             continue;
         };
         let (weapon, by) = (
-            setting.definitions.weapon(blast.missile.kind),
+            setting.definitions.weapon(blast.missile.weapon),
             blast.missile.player,
         );
         events.extend(surface::crossing(Thing::Missile(by), blast.surface, true));
         missile::splash(&blast, world, physics, setting, |tank, strength| {
+            if spares(by, tank.status.player) {
+                return;
+            }
             let direct = if blast.struck == Some(tank.id) {
                 weapon.direct_damage
             } else {

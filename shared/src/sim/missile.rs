@@ -7,7 +7,7 @@ use super::physics::Physics;
 use super::{
     Blast, Event, PlayerId, Setting, TICK_SECONDS, Tank, TankId, Tick, ballistics, prop, ticks,
 };
-use crate::content::{Definitions, Effect, Surface, TankKind};
+use crate::content::{Definitions, Effect, Surface, WeaponKind};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MissileId {
@@ -20,8 +20,7 @@ pub struct MissileId {
 pub struct Missile {
     pub id: MissileId,
     pub player: PlayerId,
-    /// The kind of tank that fired it, which names the weapon.
-    pub kind: TankKind,
+    pub weapon: WeaponKind,
     pub launched: Tick,
     pub origin: Vec3,
     pub velocity: Vec3,
@@ -34,14 +33,14 @@ impl Missile {
         ballistics::position(
             self.origin,
             self.velocity,
-            definitions.weapon(self.kind),
+            definitions.weapon(self.weapon),
             flown,
         )
     }
 
     /// The tick in which it explodes if it hits nothing.
     pub fn last_tick(&self, definitions: &Definitions) -> Tick {
-        self.launched + ticks(definitions.weapon(self.kind).fuse)
+        self.launched + ticks(definitions.weapon(self.weapon).fuse)
     }
 }
 
@@ -108,7 +107,7 @@ fn sweep(
 }
 
 fn shove(blast: &Blast, world: &World, physics: &Physics, setting: &Setting) {
-    let weapon = setting.definitions.weapon(blast.missile.kind);
+    let weapon = setting.definitions.weapon(blast.missile.weapon);
     if !blast.is_collected {
         prop::shove(blast, world, setting);
     }
@@ -135,7 +134,10 @@ pub(super) fn splash(
     if blast.is_collected {
         return;
     }
-    let radius = setting.definitions.weapon(blast.missile.kind).splash_radius;
+    let radius = setting
+        .definitions
+        .weapon(blast.missile.weapon)
+        .splash_radius;
     // A blast lies on the ground, which would otherwise hide it from everything.
     let source = blast.position + Vec3::Y * 0.5;
     let mut near: Vec<_> = physics.tanks_near(blast.position, radius).collect();

@@ -14,6 +14,7 @@ mod righting;
 mod supply;
 mod surface;
 mod tank;
+mod team;
 mod tick;
 mod turret;
 pub mod vehicle;
@@ -29,6 +30,7 @@ pub use missile::{Missile, MissileId};
 pub use prop::{MAX_PROPS, Prop, PropId};
 pub use supply::{Crate, CrateId, Descent};
 pub use tank::{Motion, PlayerId, Status, Tank, TankId};
+pub use team::Team;
 pub use tick::{TICK, TICK_RATE, TICK_SECONDS, Tick, ticks};
 pub use turret::{Turret, wrap};
 
@@ -124,7 +126,8 @@ impl Sim {
     }
 
     /// Deals the damage and hands out the crates that follow from a step and its `events`.
-    pub fn settle(&mut self, events: &mut Vec<Event>) {
+    /// `spares` says whether the first player's blasts leave the second unhurt.
+    pub fn settle(&mut self, events: &mut Vec<Event>, spares: &dyn Fn(PlayerId, PlayerId) -> bool) {
         let Self {
             setting,
             world,
@@ -132,7 +135,7 @@ impl Sim {
             tick,
             ..
         } = self;
-        damage::deal(world, physics, setting, *tick, events);
+        damage::deal(world, physics, setting, *tick, events, spares);
         surface::report(world, setting, *tick, events);
         supply::descend(world, setting, *tick, events);
         supply::collect(world, physics, setting, *tick, events);

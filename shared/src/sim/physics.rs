@@ -5,7 +5,7 @@ use hecs::{Entity, World};
 use rapier3d::prelude::*;
 
 use super::surface::Footing;
-use super::{GRAVITY, Motion, Prop, Setting, TICK_SECONDS, Tank};
+use super::{GRAVITY, Motion, Prop, Setting, TICK_SECONDS, Tank, prop};
 use crate::arena::Arena;
 use crate::content::{PropDef, Surface, TankDef};
 
@@ -79,11 +79,10 @@ impl Physics {
     }
 
     pub(super) fn add_prop(&mut self, def: &PropDef) -> Body {
-        self.add(
-            ColliderBuilder::ball(def.radius),
-            def.mass,
-            Vec3::splat(0.4 * def.mass * def.radius.powi(2)),
-        )
+        let shape = prop::shape(def);
+        let unit = shape.mass_properties(1.0);
+        let inertia = unit.reconstruct_inertia_matrix().diagonal() * def.mass / unit.mass();
+        self.add(ColliderBuilder::new(shape), def.mass, inertia)
     }
 
     fn add(&mut self, collider: ColliderBuilder, mass: f32, inertia: Vec3) -> Body {
@@ -136,7 +135,7 @@ impl Physics {
             tank.motion = self.motion(body);
         }
         for (prop, body) in world.query_mut::<(&mut Prop, &Body)>() {
-            prop.motion = self.motion(body);
+            prop.move_to(self.motion(body), setting.definitions.prop(prop.kind));
         }
     }
 

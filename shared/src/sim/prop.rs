@@ -3,10 +3,12 @@
 use glam::Vec3;
 use hecs::World;
 
+use rapier3d::prelude::{Pose, Ray, SharedShape};
+
 use super::physics::{Body, Physics};
 use super::surface::Footing;
 use super::{Blast, Motion, Setting};
-use crate::content::PropKind;
+use crate::content::{PropDef, PropKind};
 
 /// Clients simulate every prop, so there are few.
 pub const MAX_PROPS: usize = 64;
@@ -23,15 +25,43 @@ pub struct Prop {
     pub is_guttered: bool,
 }
 
+impl Prop {
+    /// Takes the motion that a step has given it. One that has all but stopped stays exactly where it was,
+    /// so that it neither creeps nor has to be sent again. A leaning cylinder is never at rest.
+    pub(super) fn move_to(&mut self, motion: Motion, def: &PropDef) {
+        let is_steady = def.height.is_none() || !(0.05..0.999).contains(&motion.up().y.abs());
+        let is_still = motion.velocity.length() < 0.06 && motion.spin.length() < 0.06;
+        self.motion = if is_steady && is_still {
+            Motion {
+                velocity: Vec3::ZERO,
+                spin: Vec3::ZERO,
+                ..self.motion
+            }
+        } else {
+            motion
+        };
+    }
+}
+
+pub(super) fn shape(def: &PropDef) -> SharedShape {
+    def.height.map_or_else(
+        || SharedShape::ball(def.radius),
+        |height| SharedShape::cylinder(height / 2.0, def.radius),
+    )
+}
+
 /// Finds what each prop is rolling on, and slows it accordingly.
 pub(super) fn roll(world: &mut World, physics: &mut Physics, setting: &Setting) {
     for (prop, body, footing) in world.query_mut::<(&Prop, &Body, &mut Footing)>() {
         let (def, motion) = (setting.definitions.prop(prop.kind), &prop.motion);
         // On a slope, the ground straight below is farther off than the ground that it touches.
-        let ground = setting
-            .arena
-            .ray(motion.position, Vec3::NEG_Y, def.radius * 1.5);
-        let ground = ground.filter(|hit| hit.distance * hit.normal.y < def.radius + 0.3);
+        let ground = setting.arena.ray(
+            motion.position,
+            Vec3::NEG_Y,
+            def.half_size().max_element() * 1.5,
+        );
+        let ground =
+            ground.filter(|hit| hit.distance * hit.normal.y < def.half_size().max_element() + 0.3);
         footing.touching = ground.map(|hit| hit.surface);
         let drag = footing.touching.map_or(0.0, |surface| {
             def.drag
@@ -52,13 +82,12 @@ pub(super) fn roll(world: &mut World, physics: &mut Physics, setting: &Setting) 
 pub(super) fn strike(from: Vec3, to: Vec3, world: &World, setting: &Setting) -> Option<f32> {
     let (direction, reach) = (to - from).normalize_and_length();
     let distance = |prop: &Prop| {
-        let offset = prop.motion.position - from;
-        let (along, radius) = (
-            offset.dot(direction),
-            setting.definitions.prop(prop.kind).radius,
+        let (def, pose) = (
+            setting.definitions.prop(prop.kind),
+            Pose::from_parts(prop.motion.position, prop.motion.rotation()),
         );
-        let inside = (radius * radius - offset.length_squared() + along * along).sqrt();
-        (along + inside >= 0.0 && along - inside <= reach).then(|| (along - inside).max(0.0))
+        let is_near = from.distance(prop.motion.position) < reach + def.half_size().length();
+        is_near.then(|| shape(def).cast_ray(&pose, &Ray::new(from, direction), reach, true))?
     };
     world
         .query::<&Prop>()
@@ -70,7 +99,7 @@ pub(super) fn strike(from: Vec3, to: Vec3, world: &World, setting: &Setting) -> 
 pub(super) fn shove(blast: &Blast, world: &World, setting: &Setting) {
     /// A blast that would only rock a tank must not throw a ball out of the arena.
     const MOST_SPEED: f32 = 16.0;
-    let weapon = setting.definitions.weapon(blast.missile.kind);
+    let weapon = setting.definitions.weapon(blast.missile.weapon);
     for prop in &mut world.query::<&mut Prop>() {
         let def = setting.definitions.prop(prop.kind);
         let (away, distance) = (prop.motion.position - blast.position).normalize_and_length();

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use hecs::{Entity, World};
 
 use super::physics::Physics;
-use super::{Event, GRAVITY, Missile, Setting, TICK_SECONDS, Tank, Thing, Tick, surface};
+use super::{Event, GRAVITY, Missile, Setting, TICK_SECONDS, Tank, Thing, Tick, surface, ticks};
 use crate::arena::Hit;
 use crate::content::{CrateDef, CrateKind};
 use crate::protocol::quantise_crate;
@@ -175,8 +175,18 @@ pub(super) fn collect(
         });
         let taker = touching.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         if let Some(tank) = taker.and_then(|(_, taker)| tanks.get_mut(taker)) {
-            tank.status
-                .resupply(def.health, def.ammo, &setting.definitions);
+            let (status, definitions) = (&mut tank.status, &setting.definitions);
+            if let Some(Ok(weapon)) = def
+                .weapon
+                .as_deref()
+                .map(|name| definitions.weapon_named(name))
+            {
+                status.arm(weapon, definitions);
+            }
+            if def.shield > 0.0 {
+                status.shielded_until = status.shielded_until.max(tick + ticks(def.shield));
+            }
+            status.resupply(def.health, def.ammo, definitions);
             events.push(Event::PickedUp {
                 player: tank.status.player,
                 kind: supply.kind,

@@ -3,9 +3,9 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Input, Tick, Turret};
+use super::{Input, Team, Tick, Turret};
 use crate::arena::Start;
-use crate::content::{Definitions, TankDef, TankKind};
+use crate::content::{Definitions, TankDef, TankKind, WeaponKind};
 
 /// Someone in the match, human or bot, who keeps a name and a score from one tank to the next.
 #[derive(
@@ -33,7 +33,9 @@ pub struct Tank {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Status {
     pub player: PlayerId,
+    pub team: Option<Team>,
     pub kind: TankKind,
+    pub weapon: WeaponKind,
     pub health: u16,
     pub ammo: u8,
     /// It cannot drive or fire before this tick.
@@ -47,17 +49,27 @@ pub struct Status {
 impl Status {
     /// Full health and the starting ammunition.
     pub fn fresh(player: PlayerId, kind: TankKind, definitions: &Definitions) -> Self {
-        let (health, ammo) = (
-            definitions.tank(kind).health,
-            definitions.weapon(kind).starting_ammo,
-        );
-        Self {
+        let def = definitions.tank(kind);
+        let mut status = Self {
             player,
             kind,
-            health,
-            ammo,
+            health: def.health,
             ..Self::default()
-        }
+        };
+        status.arm(
+            definitions.weapon_named(&def.weapon).unwrap_or_default(),
+            definitions,
+        );
+        status
+    }
+
+    /// Swaps the weapon for another, with its starting ammunition.
+    pub fn arm(&mut self, weapon: WeaponKind, definitions: &Definitions) {
+        (self.weapon, self.ammo) = (weapon, definitions.weapon(weapon).starting_ammo);
+    }
+
+    pub fn is_foe_of(&self, other: &Self) -> bool {
+        self.player != other.player && (self.team.is_none() || self.team != other.team)
     }
 
     pub(super) fn resupply(&mut self, health: u16, ammo: u8, definitions: &Definitions) {
@@ -68,7 +80,7 @@ impl Status {
         self.ammo = self
             .ammo
             .saturating_add(ammo)
-            .min(definitions.weapon(self.kind).max_ammo);
+            .min(definitions.weapon(self.weapon).max_ammo);
     }
 }
 

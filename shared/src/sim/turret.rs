@@ -53,10 +53,9 @@ pub(super) fn fire(world: &mut World, setting: &Setting, tick: Tick, events: &mu
 }
 
 fn launch(tank: &mut Tank, setting: &Setting, tick: Tick) -> Missile {
-    let kind = tank.status.kind;
     let (def, weapon) = (
-        setting.definitions.tank(kind),
-        setting.definitions.weapon(kind),
+        setting.definitions.tank(tank.status.kind),
+        setting.definitions.weapon(tank.status.weapon),
     );
     let mut missile = Missile {
         id: MissileId {
@@ -64,7 +63,7 @@ fn launch(tank: &mut Tank, setting: &Setting, tick: Tick) -> Missile {
             shot: tank.turret.fired,
         },
         player: tank.status.player,
-        kind,
+        weapon: tank.status.weapon,
         launched: tick,
         origin: tank.hinge(def),
         velocity: tank.barrel() * weapon.speed,

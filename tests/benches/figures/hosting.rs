@@ -23,6 +23,30 @@ pub(crate) fn simulate(map: &str, bots: u32, length: u32) {
     );
 }
 
+/// The share of the whole process's time that each mode's script takes, with 64 bots.
+pub(crate) fn scripts() {
+    for (mode, map) in [
+        ("deathmatch", "desert"),
+        ("team-deathmatch", "desert"),
+        ("capture-the-flag", "desert"),
+        ("tankball", "glacier"),
+    ] {
+        let before = children_cpu_ms();
+        let report = Program::run(&format!(
+            "treadfall-server simulate --mode {mode} --map {map} --bots 64 --seconds 120 --json"
+        ))
+        .json();
+        let (tick, script) = (
+            (children_cpu_ms() - before) / 7200.0,
+            report["script_ms"].as_f64().unwrap(),
+        );
+        println!(
+            "{mode}: {script:.4} ms of {tick:.3}, {:.1}%",
+            100.0 * script / tick
+        );
+    }
+}
+
 /// A server with `joiners` whole clients, and `drones` more connections from one swarm.
 pub(crate) fn serve(joiners: usize, drones: usize, pinning: &str) {
     let (host, length) = (Host::isolated(), WARM_UP + WINDOW + 2.0);

@@ -6,7 +6,7 @@ use std::time::Instant;
 use treadfall::app::{Baking, LightCache};
 use treadfall_server::MatchArgs;
 use treadfall_shared::home::Home;
-use treadfall_shared::sim::Setting;
+
 use treadfall_tests::harness::{Program, seconds};
 
 use crate::maps::{landscape, saved};
@@ -57,10 +57,7 @@ pub(crate) fn first() {
         }
         .closed(0)
         .unwrap();
-        let (setting, folder) = (
-            Setting::new(&setup.map, &setup.definitions, 0, 2),
-            tempfile::tempdir().unwrap(),
-        );
+        let (setting, folder) = (setup.content.setting(0), tempfile::tempdir().unwrap());
         let [rough, cached] = [(); 2].map(|()| {
             let started = Instant::now();
             let mut baking =

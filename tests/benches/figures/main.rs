@@ -20,6 +20,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("clean-link", || hosting::predict(None)),
     ("bad-link", || hosting::predict(Some(Conditions::BAD))),
     ("simulate-mesh", maps::simulate),
+    ("scripts", hosting::scripts),
     ("map-load", maps::load),
     ("map-save", maps::save),
     ("light-bake", light::bake),

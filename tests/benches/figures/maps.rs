@@ -57,7 +57,7 @@ pub(crate) fn save() {
     );
     let (_server, address) = Program::server(&format!("--bots 3 --map {}", file.path().display()));
     let (home, address) = (Home::at(folder.path()), Address::resolve(&address).unwrap());
-    let remote = Remote::new(vec![String::new()], &home).unwrap();
+    let remote = Remote::new(treadfall::app::hello(1, None, None), &home).unwrap();
     let wait_for_width = |width: f32| {
         let is_there = || {
             remote

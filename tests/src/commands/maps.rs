@@ -35,7 +35,7 @@ fn a_new_map_checks_clean_is_downloaded_once_and_reloads_when_saved() {
     assert!(
         server
             .wait_for("arena.glb: it is cut short")
-            .contains("the last good map stays")
+            .contains("the last good save stays")
     );
     std::fs::write(folder.join("arena.glb"), &saved).unwrap();
     server.wait_for("the map has been reloaded");

@@ -40,6 +40,8 @@ pub struct Client {
 pub struct Game {
     pub server: Match,
     pub clients: Vec<Client>,
+    /// The kind of tank that clients ask for as they join.
+    pub wished_tank: Option<String>,
     pub(super) link: Conditions,
     pub(super) rng: Rng,
     now: Duration,
@@ -54,6 +56,7 @@ impl Game {
         Self {
             server,
             clients,
+            wished_tank: None,
             link,
             rng: Rng::with_seed(seed),
             now,
@@ -71,6 +74,7 @@ impl Game {
     /// The same, for a client that keeps what it downloads.
     pub fn join_with(&mut self, names: &[&str], shelf: Box<dyn Shelf>) -> usize {
         let hello = Hello {
+            tank: self.wished_tank.clone(),
             secret: self.rng.u128(..),
             names: names.iter().map(|&name| name.into()).collect(),
         };

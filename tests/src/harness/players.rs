@@ -7,7 +7,8 @@ use treadfall::app::Autopilot;
 use treadfall::session::{Happening, World};
 use treadfall_server::{Stage, TankOrder};
 use treadfall_shared::arena::Start;
-use treadfall_shared::sim::{Controls, PlayerId, Tank, ballistics};
+use treadfall_shared::protocol::Shape;
+use treadfall_shared::sim::{Controls, PlayerId, Tank, Team, ballistics};
 
 use super::{Driver, Game, seconds};
 
@@ -49,6 +50,56 @@ impl Game {
     pub fn was_told(&self, client: usize, words: &str) -> bool {
         let has_words = |happening: &Happening| matches!(happening, Happening::Banner(_, banner) if banner.title.contains(words) || banner.detail.contains(words));
         self.count_seen_by(client, has_words) > 0
+    }
+
+    /// Whether one of the elements on `client`'s screen has these words in it.
+    pub fn shows(&self, client: usize, words: &str) -> bool {
+        let mut elements = self
+            .seen_by(client)
+            .elements()
+            .filter(|element| element.only.is_none_or(|only| only == self.player(client)));
+        elements.any(|element| format!("{:?}", element.shape).contains(words))
+    }
+
+    /// Red's score and blue's, on `client`'s screen.
+    pub fn team_scores(&self, client: usize) -> Vec<i32> {
+        let scores = self.seen_by(client).elements().filter_map(|element| {
+            if let Shape::TeamScores(scores) = &element.shape {
+                Some(scores)
+            } else {
+                None
+            }
+        });
+        scores.flatten().map(|&(_, score)| score).collect()
+    }
+
+    /// The first client on a team.
+    pub fn member(&self, team: Team) -> usize {
+        (0..self.clients.len())
+            .find(|&client| self.seen_by(client).players()[&self.player(client)].team == Some(team))
+            .unwrap()
+    }
+
+    /// Moves a tank to `[x, z]` at once, as it is.
+    pub fn teleport(&mut self, client: usize, [x, z]: [f32; 2]) {
+        self.alter(self.player(client), |tank| {
+            (tank.motion.position, tank.motion.velocity) = (Vec3::new(x, 0.8, z), Vec3::ZERO)
+        });
+        self.run(seconds(0.7));
+    }
+
+    /// Sends the first prop of this kind from a place, at a velocity.
+    pub fn throw(&self, kind: &str, from: Vec3, velocity: Vec3) {
+        let mut stage = self.stage();
+        let kind = stage.sim.setting().definitions.prop_named(kind).unwrap();
+        let mut prop = stage
+            .sim
+            .props()
+            .into_iter()
+            .find(|prop| prop.kind == kind)
+            .unwrap();
+        (prop.motion.position, prop.motion.velocity) = (from, velocity);
+        stage.sim.put_prop(prop);
     }
 
     pub fn hold(&mut self, client: usize, controls: Controls) {
@@ -103,7 +154,7 @@ impl Game {
         );
         let (def, weapon) = (
             setting.definitions.tank(tank.status.kind),
-            setting.definitions.weapon(tank.status.kind),
+            setting.definitions.weapon(tank.status.weapon),
         );
         let aim = Some(ballistics::solve(tank.hinge(def), target, weapon).0);
         for (fire, time) in [(false, 1.3), (true, 0.05), (false, 0.0)] {

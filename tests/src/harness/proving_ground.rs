@@ -46,7 +46,7 @@ impl ProvingGround {
 
     /// A tank that has been dropped at `start`, and has settled.
     pub fn on(arena: Arc<Arena>, start: Start) -> Self {
-        let definitions = Scenario::new("duel").setup.definitions;
+        let definitions = Scenario::new("duel").setup.content.definitions;
         let status = Status::fresh(
             PlayerId(0),
             definitions.tank_named("standard").unwrap(),
@@ -100,7 +100,7 @@ impl ProvingGround {
 fn arena(height: impl Fn(Vec2) -> f32) -> Arc<Arena> {
     let terrain = Heightmap::from_fn([256; 2], 1.5, |_, point| height(point));
     Arc::new(Arena::new(
-        &Scenario::new("duel").setup.map,
+        &Scenario::new("duel").setup.content.map,
         Some(terrain),
         None,
     ))

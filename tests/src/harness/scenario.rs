@@ -1,10 +1,8 @@
 //! Describes a match to test.
 
-use std::sync::Arc;
-
 use bytes::Bytes;
 use treadfall_server::bot::Skill;
-use treadfall_server::{Match, Setup};
+use treadfall_server::{Content, Match, Setup};
 use treadfall_shared::content::{Definitions, Map, Mods, Package};
 use treadfall_shared::sim::Setting;
 
@@ -16,6 +14,9 @@ pub struct Scenario {
     pub setup: Setup,
     /// The text of the desert's manifest, as the test has changed it.
     desert: String,
+    /// The map's files, unless it is a built-in one.
+    files: Vec<(String, Bytes)>,
+    built_in: &'static str,
     clients: usize,
     link: Conditions,
 }
@@ -23,23 +24,23 @@ pub struct Scenario {
 impl Scenario {
     /// A match of `mode` on the desert, with nobody in it.
     pub fn new(mode: &str) -> Self {
-        let (mods, skill) = (Mods::base(), Skill::Normal);
-        let definitions = Arc::new(Definitions::load(&mods).unwrap());
-        let map = Arc::new(Map::load("desert", &definitions).unwrap());
+        let content =
+            Content::new(Mods::base(), |definitions| Map::load("desert", definitions)).unwrap();
         let setup = Setup {
-            map,
+            content,
             origin: None,
-            mods,
-            definitions,
             mode: mode.into(),
+            options: Vec::new(),
             bots: 0,
-            skill,
+            skill: Skill::Normal,
             max_players: 256,
             seed: 1,
         };
         Self {
             setup,
             desert: DESERT.into(),
+            files: Vec::new(),
+            built_in: "desert",
             clients: 0,
             link: Conditions::default(),
         }
@@ -76,8 +77,19 @@ impl Scenario {
     }
 
     pub fn map_of<'a>(mut self, files: impl IntoIterator<Item = (&'a str, Bytes)>) -> Self {
-        let package = Package::in_memory("test-map", files).unwrap();
-        self.setup.map = Arc::new(Map::read(&package, &self.setup.definitions).unwrap());
+        self.files = files
+            .into_iter()
+            .map(|(path, bytes)| (path.into(), bytes))
+            .collect();
+        self.reread().unwrap()
+    }
+
+    pub fn built_in(self, built_in: &'static str) -> Self {
+        Self { built_in, ..self }.reread().unwrap()
+    }
+
+    pub fn option(mut self, name: &str, value: &str) -> Self {
+        self.setup.options.push((name.into(), value.into()));
         self
     }
 
@@ -90,21 +102,44 @@ impl Scenario {
         self.try_with_file(path, text).unwrap()
     }
 
-    pub fn try_with_file(mut self, path: &str, text: &str) -> Result<Self, String> {
-        let files = [("mod.toml", "name = 'Test'"), (path, text)]
-            .map(|(path, text)| (path, text.to_owned().into()));
+    pub fn try_with_file(self, path: &str, text: &str) -> Result<Self, String> {
+        self.try_with_mod([(path, text.to_owned().into())])
+    }
+
+    pub fn try_with_mod<'a>(
+        mut self,
+        files: impl IntoIterator<Item = (&'a str, Bytes)>,
+    ) -> Result<Self, String> {
+        let files = files
+            .into_iter()
+            .chain([("mod.toml", "name = 'Test'".into())]);
         self.setup
+            .content
             .mods
             .stack(&Package::in_memory("test-mod", files).unwrap())
             .unwrap();
-        self.setup.definitions = Definitions::load(&self.setup.mods)
-            .map_err(|error| format!("{error:#}"))?
-            .into();
+        self.reread()
+    }
+
+    fn reread(mut self) -> Result<Self, String> {
+        let files = self
+            .files
+            .iter()
+            .map(|(path, bytes)| (path.as_str(), bytes.clone()));
+        let read = |definitions: &Definitions| {
+            if self.files.is_empty() {
+                Map::load(self.built_in, definitions)
+            } else {
+                Map::read(&Package::in_memory("test-map", files)?, definitions)
+            }
+        };
+        self.setup.content = Content::new(self.setup.content.mods.clone(), read)
+            .map_err(|error| format!("{error:#}"))?;
         Ok(self)
     }
 
     pub fn setting(&self) -> Setting {
-        Setting::new(&self.setup.map, &self.setup.definitions, self.setup.seed, 2)
+        self.setup.content.setting(self.setup.seed)
     }
 
     pub fn bots(mut self, bots: usize) -> Self {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde_json::json;
 use treadfall_shared::arena::Arena;
-use treadfall_shared::content::{Collision, Map, Mods, TankKind};
+use treadfall_shared::content::{Collision, Map};
 
-use super::{definitions, png, read};
-use crate::harness::Level;
+use super::{png, read};
+use crate::harness::{Level, Scenario};
 
 fn normals(map: &Map) -> Vec<Vec3> {
     let triangles = map.solids.as_ref().unwrap().triangles();
@@ -188,9 +188,11 @@ fn a_heightmap_and_a_mesh_over_it_are_both_ground() {
 
 #[test]
 fn the_tank_has_its_wheels_and_barrel_where_its_definition_does() {
-    let definitions = definitions();
-    let def = definitions.tank(TankKind::default());
-    let model = Mods::base().model(&def.model).unwrap();
+    let content = Scenario::new("duel").setup.content;
+    let def = content
+        .definitions
+        .tank(content.definitions.tank_named("standard").unwrap());
+    let model = content.map.looks.model(&def.model).unwrap();
     let has = |name, pivot: Vec3| {
         model.objects.iter().any(|part| {
             part.name.starts_with(name) && part.transform.w_axis.truncate().distance(pivot) < 0.01
@@ -228,4 +230,18 @@ fn the_manifest_in_the_guide_is_read_without_a_warning() {
     .unwrap();
     assert!(map.model.warnings.is_empty() && map.markers.len() == 1);
     assert_eq!(map.surfaces.name(map.readings[0].surfaces[0]), "lava");
+}
+
+#[test]
+fn an_obj_reads_the_same_with_any_line_ends_and_an_empty_one_is_refused() {
+    for end in ["\n", "\r\n", "\r"] {
+        let text = ["v 0 0 0", "v 0 0 1", "v 1 0 0", "f 1 2 3"].join(end);
+        assert_eq!(read([("a.obj", text.into())]).unwrap().model.triangles(), 1);
+    }
+    assert!(
+        read([("a.obj", "".into())])
+            .err()
+            .unwrap()
+            .contains("a.obj: it has no faces")
+    );
 }

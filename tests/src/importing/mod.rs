@@ -21,7 +21,7 @@ fn read<'a>(files: impl IntoIterator<Item = (&'a str, Bytes)>) -> Result<Map, St
     map.map_err(|error| format!("{error:#}"))
 }
 
-fn png(width: u32, height: u32) -> Bytes {
+pub(crate) fn png(width: u32, height: u32) -> Bytes {
     let mut bytes = std::io::Cursor::new(Vec::new());
     let ramp =
         image::GrayImage::from_fn(width, height, |x, _| [(x * 255 / (width - 1)) as u8].into());
@@ -30,7 +30,7 @@ fn png(width: u32, height: u32) -> Bytes {
 }
 
 /// A floor in OBJ, whose material has the texture at `reference`.
-fn textured_floor(reference: &str) -> [(&'static str, Bytes); 2] {
+pub(crate) fn textured_floor(reference: &str) -> [(&'static str, Bytes); 2] {
     let floor = "mtllib floor.mtl\nusemtl tiles\nv -50 0 -50\nv -50 0 50\nv 50 0 50\nv 50 0 -50\nf 1 2 3 4\n";
     [
         ("floor.obj", floor.into()),

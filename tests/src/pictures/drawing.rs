@@ -182,3 +182,30 @@ fn a_texture_is_drawn_the_right_way_up() {
         assert_eq!((red > 128, blue > 128), (x < 0.0, z < 0.0));
     }
 }
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn a_swapped_tank_of_any_size_with_no_named_parts_is_drawn_with_its_texture() {
+    let mut png = std::io::Cursor::new(Vec::new());
+    RgbImage::from_pixel(2, 2, Rgb([255, 0, 255]))
+        .write_to(&mut png, image::ImageFormat::Png)
+        .unwrap();
+    let roof = "mtllib a.mtl\nusemtl m\nv -200 0 300\nv 200 0 300\nv 200 150 -300\nv -200 150 -300\nf 1 2 3 4";
+    let files = [
+        ("models/tank.obj", roof.into()),
+        ("models/a.mtl", "newmtl m\nmap_Kd t.png".into()),
+        ("models/t.png", png.into_inner().into()),
+    ];
+    let mut studio = Studio::new(Scenario::new("duel").flat().try_with_mod(files).unwrap());
+    studio.pose_tank(Vec3::ZERO);
+    let [on, beside] = [2.0, 2.6].map(|z| {
+        studio
+            .shoot(Vec3::new(0.0, 9.0, z + 0.01), Vec3::Z * z)
+            .get_pixel(SIDE / 2, SIDE / 2)
+            .0
+    });
+    assert!(
+        on[1] < 10 && on[2] > 150 && beside[1] > 50,
+        "{on:?} and {beside:?}"
+    );
+}

@@ -29,8 +29,8 @@ impl Studio {
 
     fn with_quality(scenario: Scenario, quality: Quality) -> Self {
         let (setup, canvas) = (scenario.setup, Offscreen::new(SIDE, SIDE).unwrap());
-        let renderer = Renderer::new(&canvas.gl, setup.mods.clone(), quality).unwrap();
-        let local = Local::start(setup, vec!["Me".into()]).unwrap();
+        let renderer = Renderer::new(&canvas.gl, quality).unwrap();
+        let local = Local::start(setup, treadfall::app::hello(1, None, None)).unwrap();
         let mut studio = Self {
             local,
             presenter: Presenter::default(),

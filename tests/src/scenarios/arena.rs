@@ -11,7 +11,7 @@ use crate::harness::{ProvingGround, Scenario, seconds};
 
 fn desert(seed: u64, tanks: u16) -> Arc<Arena> {
     Arc::new(Arena::build(
-        &Scenario::new("duel").setup.map,
+        &Scenario::new("duel").setup.content.map,
         seed,
         tanks.into(),
     ))

@@ -314,8 +314,11 @@ fn a_narrow_link_gets_smaller_snapshots_rather_than_older_ones() {
 #[test]
 fn the_same_inputs_drive_the_same_path_at_30_and_at_240_frames_a_second() {
     let path_at = |frame_rate: u32| {
-        let mut local =
-            Local::start(Scenario::new("duel").bots(1).setup, vec!["Me".into()]).unwrap();
+        let mut local = Local::start(
+            Scenario::new("duel").bots(1).setup,
+            treadfall::app::hello(1, None, None),
+        )
+        .unwrap();
         let mut path = Vec::new();
         let mut pilot = |_, tank: &Tank, sight: &Sight| {
             if (Tick(130)..Tick(480)).contains(&sight.tick) {

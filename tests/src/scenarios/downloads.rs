@@ -1,15 +1,14 @@
 //! A user's map reaching its players: on joining, and again when it is saved.
 
-use std::sync::Arc;
-
 use bytes::Bytes;
 use tempfile::TempDir;
 use treadfall::app::DownloadCache;
 use treadfall::session::Session;
-use treadfall_shared::content::{FileHash, Map, Package};
+use treadfall_server::Content;
+use treadfall_shared::content::{FileHash, Map, Mods, Package};
 use treadfall_shared::home::Home;
 use treadfall_shared::link::Packet;
-use treadfall_shared::protocol::{ArenaPlan, Hello, Notice, Request};
+use treadfall_shared::protocol::{ArenaPlan, Notice, Request};
 
 use crate::harness::{Conditions, Game, Level, Scenario, seconds};
 
@@ -56,14 +55,10 @@ fn size(level: &Level) -> u64 {
 }
 
 fn save(game: &mut Game, level: &Level) {
-    let definitions = Arc::clone(&game.stage().venue.setting.definitions);
-    game.server.reload(
-        Map::read(
-            &Package::in_memory("test-map", level.files()).unwrap(),
-            &definitions,
-        )
-        .map(Arc::new),
-    );
+    game.server
+        .reload(Content::new(Mods::base(), |definitions| {
+            Map::read(&Package::in_memory("test-map", level.files())?, definitions)
+        }));
 }
 
 #[test]
@@ -182,25 +177,19 @@ fn a_server_sends_nothing_but_its_map_and_drops_a_greedy_client() {
 fn a_client_refuses_a_bad_listing_a_wrong_file_and_a_broken_map() {
     let setup = Scenario::new("duel").on(&Level::floor(100.0)).setup;
     let offer = |path: &str, size: u64, sent: &'static [u8]| {
-        let (mut listing, file) = (setup.map.listing.clone(), FileHash::of(b"glTF"));
+        let (mut listing, file) = (setup.content.map.listing.clone(), FileHash::of(b"glTF"));
         listing.files = vec![treadfall_shared::content::ListedFile {
             path: path.into(),
             hash: file,
             size,
         }];
         let plan = ArenaPlan {
-            definitions: (*setup.definitions).clone(),
+            definitions: (*setup.content.definitions).clone(),
             listing,
             seed: 0,
             tanks: 2,
         };
-        let mut session = Session::new(
-            Hello {
-                secret: 0,
-                names: vec![String::new()],
-            },
-            Box::new(()),
-        );
+        let mut session = Session::new(treadfall::app::hello(1, None, None), Box::new(()));
         let notices = [
             Notice::Arena(plan.into()),
             Notice::Chunk {

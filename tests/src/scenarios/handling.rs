@@ -212,7 +212,7 @@ fn the_barrel_holds_its_aim_while_the_hull_spins() {
 
 #[test]
 fn a_mid_drive_state_continues_identically_in_a_fresh_world() {
-    let arena = Arc::new(Arena::build(&Scenario::new("duel").setup.map, 3, 8));
+    let arena = Arc::new(Arena::build(&Scenario::new("duel").setup.content.map, 3, 8));
     for &start in &arena.ring().unwrap().foxholes {
         let mut original = ProvingGround::on(Arc::clone(&arena), start);
         original.drive(1.0, 0.1, 4.0);

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use glium::winit::keyboard::KeyCode;
-use treadfall::app::{Local, seat_names};
+use treadfall::app::{Local, hello};
 use treadfall::input::Hands;
 use treadfall::scene::Camera;
 use treadfall_shared::sim::{Tank, ballistics, wrap};
@@ -18,7 +18,7 @@ impl Couch {
     fn new(players: usize) -> Self {
         let local = Local::start(
             Scenario::new("deathmatch").flat().setup,
-            seat_names(players, None),
+            hello(players, None, None),
         )
         .unwrap();
         let mut couch = Self {

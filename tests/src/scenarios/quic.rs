@@ -29,7 +29,7 @@ fn serve(setup: Setup, length: Duration) -> (SocketAddr, JoinHandle<host::Summar
 fn play(server: SocketAddr, mut pilot: impl FnMut(usize, &Tank, &Sight) -> Controls) -> Remote {
     let folder = tempfile::tempdir().unwrap();
     let home = Home::at(folder.path());
-    let remote = Remote::new(vec!["Me".into()], &home).unwrap();
+    let remote = Remote::new(treadfall::app::hello(1, None, None), &home).unwrap();
     let address = Address::resolve(&server.to_string()).unwrap();
     remote
         .run(&address, &home, Some(seconds(20.0)), &mut pilot)

@@ -96,7 +96,7 @@ fn each_wheel_rides_the_ground_on_its_own_spring() {
 #[test]
 fn a_parachute_is_open_in_the_air_and_collapses_on_landing() {
     let (mut game, mut scene) = alone(Scenario::firing_range());
-    game.stage().drop_crate(Default::default());
+    game.stage().drop_crate(Default::default(), None);
     let mut heights = Vec::new();
     watch(&mut game, &mut scene, 12.0, |scene| {
         let parachute = scene

@@ -61,7 +61,8 @@ fn name(arena: &Arena) -> String {
     let heights = arena.terrain().map(|terrain| terrain.heights());
     FileHash::of(&codec::encode(&(
         bake::VERSION,
-        &arena.map().listing,
+        &arena.map().listing.files,
+        arena.map().looks.fingerprint(),
         heights,
     )))
     .to_string()

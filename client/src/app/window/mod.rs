@@ -11,7 +11,7 @@ use glium::winit::event::{DeviceEvent, DeviceId, KeyEvent, MouseButton, WindowEv
 use glium::winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use glium::winit::keyboard::{KeyCode, PhysicalKey};
 use glium::winit::window::WindowId;
-use treadfall_shared::content::Mods;
+
 use treadfall_shared::home::Home;
 
 use self::screen::Screen;
@@ -27,7 +27,7 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(3);
 const PAUSED_FRAME: Duration = Duration::from_millis(50);
 
 /// Plays `game` in a window, until either ends.
-pub fn open_window(game: Game, mods: Mods, quality: Quality) -> Result<()> {
+pub fn open_window(game: Game, quality: Quality) -> Result<()> {
     let events = EventLoop::new().map_err(|_| {
         anyhow!(
             "there is no display to open a window on; check DISPLAY or WAYLAND_DISPLAY, \
@@ -39,7 +39,6 @@ pub fn open_window(game: Game, mods: Mods, quality: Quality) -> Result<()> {
     let last_frame = Instant::now();
     let mut app = App {
         game,
-        mods,
         quality,
         screen,
         presenter,
@@ -56,7 +55,6 @@ pub fn open_window(game: Game, mods: Mods, quality: Quality) -> Result<()> {
 
 struct App {
     game: Game,
-    mods: Mods,
     quality: Quality,
     screen: Option<Screen>,
     presenter: Presenter,
@@ -174,7 +172,7 @@ impl App {
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.screen.is_none() {
-            let opened = Screen::open(events, self.mods.clone(), self.quality).map(|screen| {
+            let opened = Screen::open(events, self.quality).map(|screen| {
                 (self.screen, self.last_frame) = (Some(screen), Instant::now());
                 self.set_paused(false);
                 self.game.start();

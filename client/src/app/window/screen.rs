@@ -16,7 +16,6 @@ use glium::winit::event_loop::ActiveEventLoop;
 use glium::winit::raw_window_handle::HasWindowHandle;
 use glium::winit::window::{CursorGrabMode, Fullscreen, Window};
 use glutin_winit::{DisplayBuilder, GlWindow};
-use treadfall_shared::content::Mods;
 
 use crate::app::Presenter;
 use crate::render::{Quality, Renderer};
@@ -31,9 +30,9 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub(super) fn open(events: &ActiveEventLoop, mods: Mods, quality: Quality) -> Result<Self> {
+    pub(super) fn open(events: &ActiveEventLoop, quality: Quality) -> Result<Self> {
         let (window, display) = create(events).context("cannot open a window with OpenGL 3.3")?;
-        let renderer = Renderer::new(&Rc::clone(display.get_context()), mods, quality)?;
+        let renderer = Renderer::new(&Rc::clone(display.get_context()), quality)?;
         Ok(Self {
             renderer,
             display,

@@ -21,7 +21,7 @@ const BLOCK: u32 = 8;
 /// The difference between two halves of its rays that a block may have, as a share of its light. Its
 /// error is about half of that.
 const LINE_TOLERANCE: f32 = 0.045;
-const BEAM_TOLERANCE: f32 = 0.035;
+const BEAM_TOLERANCE: f32 = 0.02;
 /// A cell with this much is smoothed half as far as any is.
 const NOISY: f32 = 0.03;
 /// Light this faint is black on any screen.
@@ -71,7 +71,7 @@ pub(super) fn gather(
         aimed.want_the_noisy(
             &survey.grid,
             &light,
-            BEAM_TOLERANCE * (1.0 + 0.15 * round as f32),
+            BEAM_TOLERANCE * (1.0 + 0.4 * round as f32),
         );
         if !met.wanted.contains(&true) && !aimed.wanted.contains(&true) {
             break;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use glam::Vec3;
-use treadfall_shared::content::Map;
+use treadfall_shared::content::{Definitions, Map};
 use treadfall_shared::protocol::{MAX_PLAYERS, Notice};
 use treadfall_shared::sim::{Sim, ticks};
 
@@ -22,16 +22,14 @@ impl Stage {
         self.venue.map().terrain.is_some()
     }
 
-    /// Clears the match, and makes room for `tanks`. The first new ground has the match's seed.
-    pub fn new_arena(&mut self, tanks: usize) {
-        self.clear();
+    pub(crate) fn may_plan(&self) -> bool {
+        self.planned
+            .is_none_or(|planned| self.sim.tick().since(planned) >= ARENA_INTERVAL)
+    }
+
+    /// Makes room for `tanks`, in a match that has been cleared. The first new ground has the match's seed.
+    pub(crate) fn new_arena(&mut self, tanks: usize) {
         let (tick, tanks) = (self.sim.tick(), tanks.clamp(2, MAX_PLAYERS));
-        if self
-            .planned
-            .is_some_and(|planned| tick.since(planned) < ARENA_INTERVAL)
-        {
-            return;
-        }
         let Venue {
             setting,
             nav,
@@ -58,13 +56,12 @@ impl Stage {
     }
 
     /// Swaps the map under the match. Tanks stay where they are, unless that is now inside something.
-    pub(in crate::game) fn change_map(&mut self, map: &Arc<Map>) -> Result<()> {
-        let venue = Venue::build(
-            map,
-            &self.venue.setting.definitions,
-            self.venue.seed,
-            self.venue.tanks,
-        )?;
+    pub(in crate::game) fn change_map(
+        &mut self,
+        map: &Arc<Map>,
+        definitions: &Arc<Definitions>,
+    ) -> Result<()> {
+        let venue = Venue::build(map, definitions, self.venue.seed, self.venue.tanks)?;
         let (tanks, props) = (self.sim.tanks(), self.sim.props());
         self.enter(venue);
         props.into_iter().for_each(|prop| self.sim.put_prop(prop));

@@ -4,7 +4,6 @@ use treadfall_shared::content::Effect;
 use treadfall_shared::sim::{CrateId, Event, PlayerId, Status, Tank, Thing, ticks};
 
 use super::Stage;
-use crate::game::placement;
 
 /// How long a tank may stay out of bounds.
 const COUNTDOWN: u32 = ticks(3.0);
@@ -50,7 +49,7 @@ impl Stage {
             return;
         };
         self.sim.remove_tank(tank.id);
-        let refuge = placement::nearest_refuge(tank.motion.position, &self.sim, &self.venue.places);
+        let refuge = self.refuge(tank.motion.position);
         self.tally.rescues += 1;
         self.place(
             Status {
@@ -64,10 +63,9 @@ impl Stage {
 
     /// Starts or stops the countdown to a rescue.
     pub(super) fn count_down(&mut self, player: PlayerId, is_running: bool) {
-        if let Ok(Some(mut tank)) = self.tank(player) {
-            tank.status.rescue_at = is_running.then(|| self.sim.tick() + COUNTDOWN);
-            self.sim.put_tank(tank);
-        }
+        let due = is_running.then(|| self.sim.tick() + COUNTDOWN);
+        // A player who has left needs no rescue.
+        _ = self.change_status(player, |status| status.rescue_at = due);
     }
 
     fn reset(&mut self, thing: Thing) {
@@ -82,7 +80,7 @@ impl Stage {
     fn drop_again(&mut self, id: CrateId) {
         if let Some(supply) = self.sim.crates().into_iter().find(|supply| supply.id == id) {
             self.sim.remove_crate(id);
-            self.drop_crate(supply.kind);
+            self.drop_crate(supply.kind, None);
         }
     }
 }

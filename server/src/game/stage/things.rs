@@ -14,14 +14,14 @@ const MAX_CRATES: usize = 1024;
 
 impl Stage {
     /// Sends a crate down by parachute, unless the arena is full of them.
-    pub fn drop_crate(&mut self, kind: CrateKind) {
+    pub fn drop_crate(&mut self, kind: CrateKind, target: Option<Vec3>) {
         let crates = self.sim.crates();
         if crates.len() < MAX_CRATES {
             let id = CrateId(next_free(&mut self.last_crate.0, |id| {
                 crates.iter().any(|supply| supply.id.0 == id)
             }));
             let (target, bearing) = (
-                placement::drop_point(&self.venue.places, &mut self.rng),
+                target.unwrap_or_else(|| placement::drop_point(&self.venue.places, &mut self.rng)),
                 self.rng.f32() * TAU,
             );
             self.sim.add_crate(Crate::dropped(
@@ -41,7 +41,7 @@ impl Stage {
             self.props.len() < MAX_PROPS,
             "there are already {MAX_PROPS} props"
         );
-        let position = floor + Vec3::Y * self.sim.setting().definitions.prop(kind).radius;
+        let position = floor + Vec3::Y * self.sim.setting().definitions.prop(kind).half_size().y;
         ensure!(
             self.sim.setting().arena.contains(position),
             "{floor} is outside the world"

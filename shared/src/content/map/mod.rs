@@ -21,7 +21,9 @@ pub use tags::{Collision, Marker, Reading};
 
 use self::manifest::Manifest;
 use super::package::{has_ending, is_model};
-use super::{Definitions, FileHash, LampKind, Model, Package, PackageKind, Piece, Surfaces, Watch};
+use super::{
+    Definitions, FileHash, LampKind, Looks, Model, Package, PackageKind, Piece, Surfaces, Watch,
+};
 use crate::home::Home;
 use crate::text::plain;
 
@@ -48,6 +50,8 @@ pub struct Map {
     pub markers: Vec<Marker>,
     pub solids: Option<Arc<Solids>>,
     pub surfaces: Surfaces,
+    /// Those of the mods that it is played with.
+    pub looks: Arc<Looks>,
     /// The files that it uses, and no others.
     pub listing: Listing,
     contents: BTreeMap<FileHash, Bytes>,
@@ -93,7 +97,7 @@ impl Map {
         let surfaces = Surfaces::new(definitions.surfaces().chain(&manifest.surfaces))
             .context(label.clone())?;
         let (readings, markers) =
-            tags::read(&mut model, &manifest, &surfaces).context(label.clone())?;
+            tags::read(&mut model, &manifest, &surfaces, definitions).context(label.clone())?;
         let solids = Solids::build(&model, &readings)
             .context(label)?
             .map(Arc::new);
@@ -130,13 +134,24 @@ impl Map {
             surfaces,
             listing,
             contents,
+            looks: Arc::default(),
+        })
+    }
+
+    /// The map as the mods make it look, with their files among those that it lists.
+    pub fn dressed(mut self, looks: Looks) -> Result<Self> {
+        looks.dress(&mut self.model)?;
+        self.listing.mod_files = listing::list(&looks.files, &mut self.contents);
+        self.listing.check()?;
+        Ok(Self {
+            looks: Arc::new(looks),
+            ..self
         })
     }
 
     /// Does the slow work that a match on this map would otherwise begin with.
-    pub fn readied(self) -> Self {
+    pub fn warm_up(&self) {
         self.solids.iter().for_each(|solids| _ = solids.shape());
-        self
     }
 
     /// The pieces of its model that are drawn.

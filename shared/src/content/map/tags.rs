@@ -9,7 +9,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::manifest::{Manifest, Tags};
-use crate::content::{Model, Object, Surface, Surfaces, Words};
+use crate::arena::Bounds;
+use crate::content::{Definitions, Model, Object, Surface, Surfaces, Words};
 use crate::text::plain;
 
 const MAX_MARKERS: usize = 10_000;
@@ -74,16 +75,18 @@ pub(super) fn read(
     model: &mut Model,
     manifest: &Manifest,
     surfaces: &Surfaces,
+    definitions: &Definitions,
 ) -> Result<(Vec<Reading>, Vec<Marker>)> {
     let (mut listed_materials, mut listed_objects) = (
         Listed::of(&manifest.materials),
         Listed::of(&manifest.objects),
     );
-    let of_materials = model.materials.iter().map(|material| {
+    let of_materials = model.materials.iter().enumerate().map(|(index, material)| {
         let chosen = listed_materials
             .get(&material.name)
             .cloned()
-            .or(tags_of(&material.extras)?.surface);
+            .or(tags_of(&material.extras)?.surface)
+            .or(definitions.surface_of(model, index).cloned());
         let surface = chosen.map(|name| surfaces.named(&name)).transpose();
         Ok(surface
             .with_context(|| format!("for the material `{}`", material.name))?
@@ -139,7 +142,7 @@ pub(super) fn read(
         position: def.position,
         heading: def.heading.to_radians(),
     });
-    markers.extend(listed);
+    markers.extend(listed.chain(goals(model)));
     let tagged = markers
         .iter()
         .filter(|marker| marker.is("spawn") || marker.is("drop"))
@@ -154,6 +157,29 @@ pub(super) fn read(
             .chain(listed_objects.unused("objects")),
     );
     Ok((readings, markers))
+}
+
+/// A marker in the middle of each team's collector.
+fn goals(model: &Model) -> impl Iterator<Item = Marker> {
+    ["collector red", "collector blue"]
+        .into_iter()
+        .filter_map(|name| {
+            let pieces = model
+                .objects
+                .iter()
+                .flat_map(|object| &object.pieces)
+                .filter(|piece| Words::of(&model.materials[piece.material].name).contains(name));
+            let bounds = Bounds::around(
+                pieces
+                    .flat_map(|piece| &piece.vertices)
+                    .map(|vertex| vertex.position),
+            )?;
+            Some(Marker {
+                name: name.into(),
+                position: bounds.centre(),
+                heading: 0.0,
+            })
+        })
 }
 
 fn marker(name: &str, object: &Object) -> Marker {

@@ -12,7 +12,7 @@ use serde_json::Value;
 pub(super) use picture::decode as decode_picture;
 
 use super::package::has_ending;
-use super::{File, Package};
+use super::{File, Package, Words};
 
 const MAX_TRIANGLES: usize = 4_000_000;
 const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
@@ -28,8 +28,8 @@ pub struct Model {
     pub lamps: Vec<Lamp>,
     /// What could not be read as its author meant, but did not stop the rest.
     pub warnings: Vec<String>,
-    /// The image files that textures use.
-    pictures: Vec<File>,
+    /// The image files that textures use, by name.
+    pictures: Vec<(String, File)>,
     pixels: u64,
     triangles: usize,
     vertices: usize,
@@ -159,7 +159,22 @@ impl Model {
 
     /// Decodes a texture's picture, as sRGB or as data.
     pub fn picture(&self, index: usize) -> Result<RgbaImage> {
-        Ok(picture::decode(&self.pictures[index])?.into_rgba8())
+        Ok(picture::decode(&self.pictures[index].1)?.into_rgba8())
+    }
+
+    pub(super) fn picture_name(&self, texture: Texture) -> &str {
+        &self.pictures[texture.picture].0
+    }
+
+    /// Whether a material, or a texture that colours it, has these words in its name.
+    pub(super) fn is_named(&self, material: usize, words: &str) -> bool {
+        let material = &self.materials[material];
+        let mut names = material
+            .colour_map
+            .map(|texture| self.picture_name(texture))
+            .into_iter()
+            .chain([material.name.as_str()]);
+        names.any(|name| Words::of(name).contains(words))
     }
 
     pub fn picture_count(&self) -> usize {
@@ -298,7 +313,7 @@ impl Texture {
     pub const CLAMP: u32 = 33071;
     pub const MIRROR: u32 = 33648;
 
-    fn of(picture: usize) -> Self {
+    pub(super) fn of(picture: usize) -> Self {
         Self {
             picture,
             uv_set: 0,

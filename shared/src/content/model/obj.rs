@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use glam::{Mat4, Vec2, Vec3};
 
 use super::{Alpha, Material, Model, Object, Piece, Texture, Vertex};
@@ -18,12 +18,9 @@ pub(super) fn read(
     path: &str,
     bytes: &bytes::Bytes,
 ) -> Result<()> {
-    let text = String::from_utf8_lossy(bytes);
+    let text = text_of(bytes);
     let mut libraries = Libraries::default();
-    for line in text
-        .lines()
-        .map(|line| line.trim_start_matches('\u{feff}').trim())
-    {
+    for line in text.lines().map(|line| line.trim()) {
         if let Some(name) = line.strip_prefix("mtllib ") {
             libraries.read(model, package, path, name.trim())?;
         } else if let Some(name) = line.strip_prefix("usemtl ") {
@@ -39,10 +36,7 @@ pub(super) fn read(
             names.take(),
         ))
     };
-    let source = &mut std::io::Read::chain(
-        &b"mtllib -\n"[..],
-        text.trim_start_matches('\u{feff}').as_bytes(),
-    );
+    let source = &mut std::io::Read::chain(&b"mtllib -\n"[..], text.as_bytes());
     let options = tobj::LoadOptions {
         single_index: true,
         ignore_points: true,
@@ -51,6 +45,10 @@ pub(super) fn read(
     };
     let (groups, _) =
         tobj::load_obj_buf(source, &options, give_names).map_err(|error| anyhow!("{error}"))?;
+    ensure!(
+        groups.iter().any(|group| !group.mesh.indices.is_empty()),
+        "it has no faces"
+    );
     model.materials.push(Material::default());
     for group in groups
         .into_iter()
@@ -74,6 +72,10 @@ pub(super) fn read(
         })?;
     }
     Ok(())
+}
+
+fn text_of(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).replace(['\u{feff}', '\r'], "\n")
 }
 
 #[derive(Default)]
@@ -100,8 +102,8 @@ impl Libraries {
             return Ok(());
         }
         self.paths.push(file.label.clone());
-        let text = String::from_utf8_lossy(&file.bytes);
-        let listed = tobj::load_mtl_buf(&mut text.trim_start_matches('\u{feff}').as_bytes());
+        let text = text_of(&file.bytes);
+        let listed = tobj::load_mtl_buf(&mut text.as_bytes());
         for listed in listed
             .map_err(|error| anyhow!("{}: {error}", file.label))?
             .0

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use image::{DynamicImage, ImageReader};
 
 use super::Model;
+use crate::content::package::{is_picture, role};
 use crate::content::{File, Package};
 
 const MAX_SIDE: u32 = 8192;
@@ -45,10 +46,7 @@ impl Model {
         reference: &str,
     ) -> Result<Option<usize>> {
         // Only files that are named as pictures are read, since what is read is sent to clients.
-        if ![".png", ".jpg", ".jpeg", ".webp"]
-            .iter()
-            .any(|ending| super::has_ending(reference, ending))
-        {
+        if !is_picture(reference) {
             self.warn(format!("the texture `{reference}` is not a PNG, JPEG or WebP file, so a plain colour is used"));
             return Ok(None);
         }
@@ -58,14 +56,20 @@ impl Model {
             ));
             return Ok(None);
         };
-        self.add_picture(file)
+        let name = reference.rsplit(['/', '\\']).next().unwrap_or_default();
+        self.add_picture(name, file)
     }
 
-    pub(super) fn add_picture(&mut self, file: File) -> Result<Option<usize>> {
+    /// Mods know it by `name`, without any ending.
+    pub(in crate::content) fn add_picture(
+        &mut self,
+        name: &str,
+        file: File,
+    ) -> Result<Option<usize>> {
         if let Some(known) = self
             .pictures
             .iter()
-            .position(|picture| picture.label == file.label)
+            .position(|(_, picture)| picture.label == file.label)
         {
             return Ok(Some(known));
         }
@@ -89,7 +93,8 @@ impl Model {
             self.pictures.len() < MAX_PICTURES,
             "it has more than {MAX_PICTURES} textures"
         );
-        self.pictures.push(file);
+        self.pictures
+            .push((role(&name.to_lowercase()).0.to_owned(), file));
         Ok(Some(self.pictures.len() - 1))
     }
 }

@@ -48,9 +48,10 @@ fn find(folder: &Path, name: &str) -> Result<Option<DirEntry>> {
     Ok(alike.pop())
 }
 
-pub(super) fn list(root: &Path) -> Result<Vec<String>> {
+pub(super) fn list(root: &Path, watch: &mut Watch) -> Result<Vec<String>> {
     let (mut paths, mut folders, mut entries) = (Vec::new(), vec![root.to_owned()], 0);
     while let Some(folder) = folders.pop() {
+        watch.add(&folder);
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
             entries += 1;

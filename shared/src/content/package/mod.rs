@@ -9,6 +9,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail, ensure};
 use bytes::Bytes;
@@ -267,19 +268,30 @@ impl Package {
     pub(super) fn paths(&self) -> Result<Vec<String>> {
         match &self.store {
             Store::Memory(files) => Ok(files.keys().cloned().collect()),
-            Store::Folder(root) => {
-                folder::list(root).with_context(|| format!("cannot read {}", self.prefix))
-            }
+            Store::Folder(root) => folder::list(root, &mut self.watch.borrow_mut())
+                .with_context(|| format!("cannot read {}", self.prefix)),
             Store::Zip(archive) => Ok(archive.borrow().paths()),
         }
     }
 
-    /// A file of a built-in map, which nobody needs to download.
+    /// Whether `wanted` is a mod, and not a map.
+    pub fn is_mod(wanted: &str, home: Option<&Home>) -> bool {
+        let package = Self::find(PackageKind::Map, wanted, home)
+            .or_else(|_| Self::find(PackageKind::Mod, wanted, home));
+        package.is_ok_and(|package| {
+            package.entry.is_none() && !matches!(package.file(super::mods::MANIFEST), Ok(None))
+        })
+    }
+
+    /// A file of a built-in map or mod, which nobody needs to download.
     pub fn built_in_file(hash: FileHash) -> Option<Bytes> {
-        let mut files = PackageKind::Map
-            .built_in()
-            .flat_map(|(_, root)| embedded_files(root));
-        files.find_map(|(_, bytes)| (FileHash::of(&bytes) == hash).then_some(bytes))
+        static FILES: LazyLock<BTreeMap<FileHash, Bytes>> = LazyLock::new(|| {
+            let files = [&MAPS, &MODS].into_iter().flat_map(embedded_files);
+            files
+                .map(|(_, bytes)| (FileHash::of(&bytes), bytes))
+                .collect()
+        });
+        FILES.get(&hash).cloned()
     }
 }
 
@@ -351,4 +363,18 @@ fn read_within(source: impl std::io::Read, claimed: u64, room: u64) -> Result<By
     std::io::Read::read_to_end(&mut source.take(claimed + 1), &mut bytes)?;
     ensure!(bytes.len() as u64 <= claimed, "it is larger than it says");
     Ok(bytes.into())
+}
+
+pub(super) fn is_picture(path: &str) -> bool {
+    [".png", ".jpg", ".jpeg", ".webp"]
+        .iter()
+        .any(|ending| has_ending(path, ending))
+}
+
+/// What a file stands for among the mods. A model or a picture replaces one in any other format.
+pub(super) fn role(path: &str) -> (&str, bool) {
+    let stem = path
+        .rsplit_once('.')
+        .filter(|_| is_model(path) || is_picture(path));
+    (stem.map_or(path, |(stem, _)| stem), is_model(path))
 }

@@ -126,10 +126,13 @@ impl Reader<'_, '_> {
             .map(|view| self.data.view(view))
             .or_else(|| embedded(uri))
         {
-            Some(bytes) => self.model.add_picture(File {
-                label: format!("number {index}"),
-                bytes: bytes?,
-            })?,
+            Some(bytes) => self.model.add_picture(
+                &image.name,
+                File {
+                    label: format!("number {index}"),
+                    bytes: bytes?,
+                },
+            )?,
             None => self
                 .model
                 .find_picture(self.data.package, self.data.path, &unescaped(uri))?,

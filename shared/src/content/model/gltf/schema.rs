@@ -137,6 +137,7 @@ objects! {
     struct Texture { source: Option<usize>, sampler: Option<usize>, extensions: TextureExtensions, }
     struct TextureExtensions { #[serde(rename = "EXT_texture_webp")] webp: Source, }
     struct Source { source: Option<usize>, }
-    struct Image { uri: Option<String>, buffer_view: Option<usize>, }
+    struct Image {
+        name: String, uri: Option<String>, buffer_view: Option<usize>, }
     struct Sampler { wrap_s: Option<u32>, wrap_t: Option<u32>, mag_filter: u32, }
 }

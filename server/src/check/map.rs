@@ -10,6 +10,7 @@ use treadfall_shared::arena::Arena;
 use treadfall_shared::content::{Collision, Definitions, Map, Marker, Surface};
 use treadfall_shared::sim::Setting;
 
+use super::{Problem, error, warning, write_problems};
 use crate::nav::{Nav, Places};
 
 /// With less floor than this, in square metres, two tanks have no room to fight.
@@ -43,27 +44,6 @@ pub struct Corners {
 pub struct Reading {
     pub name: String,
     pub read_as: String,
-}
-
-#[derive(Serialize)]
-pub struct Problem {
-    /// `error` or `warning`.
-    pub severity: &'static str,
-    pub message: String,
-}
-
-fn error(message: String) -> Problem {
-    Problem {
-        severity: "error",
-        message,
-    }
-}
-
-fn warning(message: String) -> Problem {
-    Problem {
-        severity: "warning",
-        message,
-    }
 }
 
 pub fn check(map: &Arc<Map>, definitions: &Arc<Definitions>) -> Findings {
@@ -209,9 +189,6 @@ impl fmt::Display for Findings {
         for object in &self.objects {
             writeln!(out, "  {}: {}", object.name, object.read_as)?;
         }
-        for problem in &self.problems {
-            writeln!(out, "{}: {}", problem.severity, problem.message)?;
-        }
-        write!(out, "problems: {}", self.problems.len())
+        write_problems(out, &self.problems)
     }
 }

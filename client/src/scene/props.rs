@@ -1,0 +1,96 @@
+//! Props and items as they are drawn.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Quat, Vec3};
+use treadfall_shared::protocol::{Anchor, Shape};
+use treadfall_shared::sim::{Prop, PropId};
+
+use super::tanks::{LONGEST_GLIDE, SMOOTHING};
+use super::{Figure, Moment, Scene, easing, team_paint};
+
+/// For each prop: from where it is to where it is drawn, and where that is.
+#[derive(Default)]
+pub(super) struct Props(BTreeMap<PropId, (Vec3, Vec3)>);
+
+impl Props {
+    pub(super) fn correct(&mut self, id: PropId, shift: Vec3) {
+        if let Some((gap, _)) = self
+            .0
+            .get_mut(&id)
+            .filter(|_| shift.length() < LONGEST_GLIDE)
+        {
+            *gap += shift;
+        }
+    }
+
+    pub(super) fn update(&mut self, moment: &Moment, props: &[Prop], figures: &mut Vec<Figure>) {
+        let last = std::mem::take(&mut self.0);
+        for Prop {
+            id,
+            kind,
+            motion,
+            is_guttered,
+        } in props
+        {
+            let def = moment.sight.setting.definitions.prop(*kind);
+            let gap = last.get(id).map_or(Vec3::ZERO, |&(gap, _)| {
+                gap * (1.0 - easing(moment.elapsed, SMOOTHING))
+            });
+            let rotation = Quat::from_scaled_axis(motion.spin * moment.offset) * motion.rotation();
+            let position = motion.position + motion.velocity * moment.offset + gap;
+            let transform =
+                Affine3A::from_scale_rotation_translation(def.half_size(), rotation, position);
+            figures.push(Figure {
+                flash: if *is_guttered { -0.5 } else { 0.0 },
+                ..Figure::new(&def.model, transform, Vec3::ONE)
+            });
+            self.0.insert(*id, (gap, position));
+        }
+    }
+}
+
+impl Scene {
+    /// Where something is drawn, if it is there.
+    pub fn place_of(&self, anchor: Anchor) -> Option<Vec3> {
+        match anchor {
+            Anchor::Point(point) => Some(point),
+            Anchor::Tank(player) => self
+                .sight()
+                .tank_of(player)
+                .map(|tank| tank.motion.position),
+            Anchor::Prop(id) => self.props.0.get(&PropId(id)).map(|&(_, position)| position),
+        }
+    }
+
+    /// An item turns slowly where it lies, and rides on the back of a tank that carries it.
+    pub(super) fn items(&self) -> Vec<Figure> {
+        let figure = |(anchor, model, paint): (Anchor, &String, Vec3)| {
+            let transform = if let Anchor::Tank(player) = anchor {
+                let tank = self.sight().tank_of(player)?;
+                let size = self.setting.definitions.tank(tank.status.kind).size;
+                Affine3A::from_scale_rotation_translation(
+                    Vec3::splat(0.7),
+                    tank.motion.rotation(),
+                    tank.motion.position,
+                ) * Affine3A::from_translation(size * Vec3::new(0.35, 0.4, -0.55))
+            } else {
+                Affine3A::from_rotation_translation(
+                    Quat::from_rotation_y(0.6 * self.time),
+                    self.place_of(anchor)?,
+                )
+            };
+            Some(Figure::new(model, transform, paint))
+        };
+        let models = self
+            .elements
+            .iter()
+            .filter_map(|element| match &element.shape {
+                Shape::Model(anchor, model) => {
+                    Some((*anchor, model, element.team.map_or(Vec3::ONE, team_paint)))
+                }
+                _ => None,
+            });
+        models.filter_map(figure).collect()
+    }
+}

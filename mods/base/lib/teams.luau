@@ -1,0 +1,193 @@
+--!strict
+-- What every contest between red and blue has: even sides, bases, respawns, a clock and a winner.
+
+local supply = require("lib/supply")
+
+export type Rules = {
+	title: string,
+	aim: string,
+	points: number,
+	minutes: number,
+	respawn_seconds: number,
+	-- Puts the mode's own things into a cleared arena.
+	set_up: (() -> ())?,
+	-- Runs twice a second, to give bots their goals.
+	think: (() -> ())?,
+	death: ((victim: number, killer: number?) -> ())?,
+}
+
+local COUNTDOWN = 3
+local SHIELD = 3
+local BASE_RADIUS = 35
+local MATCH_BREAK = 6
+local SECONDS_PER_CRATE = 24 -- for each tank
+local BOT_TANKS = { "standard", "light", "heavy" }
+
+local teams = { ALL = { "red", "blue" }, is_playing = false }
+
+local rules: Rules
+local options = { points = 0, minutes = 0, respawn_seconds = 0, friendly_fire = false }
+local respawns: { [number]: number } = {}
+local whistle: number? = nil
+local start_match: () -> ()
+
+function teams.other(team: string): string
+	return if team == "red" then "blue" else "red"
+end
+
+function teams.title(team: string): string
+	return if team == "red" then "Red" else "Blue"
+end
+
+-- The team's flag or first start, as the map marks it, or else one of the two starts farthest apart.
+function teams.base(team: string): vector
+	local marked = game.markers(`flag {team}`)[1] or game.markers(`spawn {team}`)[1]
+	return if marked then game.ground(marked) else game.start(if team == "red" then 1 else 2)
+end
+
+-- The team's players who have tanks, nearest to `place` first.
+function teams.by_distance(team: string, place: vector): { number }
+	local players: { number } = {}
+	local distances: { [number]: number } = {}
+	for _, player in game.players(team) do
+		local tank = game.tank(player)
+		if tank then
+			table.insert(players, player)
+			distances[player] = vector.magnitude(tank.position - place)
+		end
+	end
+	table.sort(players, function(a: number, b: number)
+		return distances[a] < distances[b]
+	end)
+	return players
+end
+
+local function spawn(player: number, hold: number)
+	local team = game.team(player) or "red"
+	local marked = game.markers(`spawn {team}`)
+	-- Tanks come in around their base, since one on top of it could never be raided.
+	local turn = math.random() * 2 * math.pi
+	local aside = vector.create(math.sin(turn), 0, math.cos(turn)) * BASE_RADIUS
+	game.cancel(respawns[player])
+	game.spawn_tank(player, {
+		kind = if game.is_bot(player) then BOT_TANKS[player // 2 % #BOT_TANKS + 1] else nil,
+		near = if #marked > 0 then marked[math.random(#marked)] else teams.base(team) + aside,
+		facing = teams.base(teams.other(team)),
+		hold = hold,
+		shield = hold + SHIELD,
+	})
+end
+
+local function smaller_team(): string
+	return if #game.players("red") <= #game.players("blue") then "red" else "blue"
+end
+
+local function finish(winner: string?)
+	teams.is_playing = false
+	game.cancel(whistle)
+	game.hide("clock")
+	game.finish_round()
+	local title = if winner then `{teams.title(winner)} wins the match!` else "A draw"
+	print(title)
+	game.announce({ title = title, detail = `{game.team_score("red")} to {game.team_score("blue")}`, seconds = MATCH_BREAK })
+	game.after(MATCH_BREAK, start_match)
+end
+
+-- Puts every tank back at its base, and the mode's things in their places.
+function teams.line_up()
+	game.clear()
+	if rules.set_up then
+		rules.set_up()
+	end
+	for _, player in game.players() do
+		spawn(player, COUNTDOWN)
+	end
+end
+
+-- Returns whether the match goes on.
+function teams.score(team: string, points: number): boolean
+	if teams.is_playing then
+		game.set_team_score(team, game.team_score(team) + points)
+		if game.team_score(team) >= options.points then
+			finish(team)
+		end
+	end
+	return teams.is_playing
+end
+
+function teams.credit(player: number, points: number)
+	if teams.is_playing then
+		game.set_score(player, game.score(player) + points)
+	end
+end
+
+start_match = function()
+	teams.is_playing = true
+	local is_uneven = math.abs(#game.players("red") - #game.players("blue")) > 1
+	for index, player in game.players() do
+		game.set_score(player, 0)
+		if is_uneven or not game.team(player) then
+			game.set_team(player, teams.ALL[2 - index % 2])
+		end
+	end
+	for _, team in teams.ALL do
+		game.set_team_score(team, 0)
+	end
+	game.new_arena(#game.players())
+	teams.line_up()
+	game.announce({ title = rules.title, detail = `{rules.aim}. First to {options.points} wins`, seconds = COUNTDOWN })
+	if options.minutes > 0 then
+		game.show("clock", { seconds = options.minutes * 60 })
+		whistle = game.after(options.minutes * 60, function()
+			local lead = game.team_score("red") - game.team_score("blue")
+			finish(if lead > 0 then "red" elseif lead < 0 then "blue" else nil)
+		end)
+	end
+end
+
+local function think()
+	game.after(0.5, think)
+	if rules.think then
+		rules.think()
+	end
+end
+
+-- Makes a mode from its rules. More handlers can be added to it.
+function teams.mode(chosen: Rules): any
+	rules = chosen
+	options.points, options.minutes = chosen.points, chosen.minutes
+	options.respawn_seconds = chosen.respawn_seconds
+	local mode = { options = options }
+
+	function mode.start()
+		game.set_friendly_fire(options.friendly_fire)
+		start_match()
+		supply.trickle(4, 2)
+		supply.start(SECONDS_PER_CRATE, function()
+			return #game.players()
+		end)
+		think()
+	end
+
+	function mode.join(player: number)
+		game.set_team(player, smaller_team())
+		spawn(player, 0)
+	end
+
+	function mode.leave(player: number)
+		game.cancel(respawns[player])
+	end
+
+	function mode.death(victim: number, killer: number?)
+		respawns[victim] = game.after(options.respawn_seconds, function()
+			spawn(victim, 0)
+		end)
+		if rules.death then
+			rules.death(victim, killer)
+		end
+	end
+
+	return mode
+end
+
+return teams

@@ -1,0 +1,46 @@
+--!strict
+-- Tanks start unarmed, and race for the mortars that fall from the sky.
+
+local options = { points = 10 }
+local mode = { options = options }
+local respawns: { [number]: number } = {}
+
+function mode.join(player: number)
+	game.spawn_tank(player, { ammo = 0, shield = 3 })
+end
+
+function mode.leave(player: number)
+	game.cancel(respawns[player])
+end
+
+local function drop()
+	game.drop_crate("mortar")
+	game.after(12 / math.max(#game.players(), 2), drop)
+end
+
+function mode.start()
+	game.new_arena(#game.players())
+	for _, player in game.players() do
+		mode.join(player)
+	end
+	game.show("aim", { text = `Take a purple crate. First to {options.points} wins` })
+	drop()
+end
+
+function mode.death(victim: number, killer: number?)
+	respawns[victim] = game.after(3, function()
+		mode.join(victim)
+	end)
+	if killer and killer ~= victim then
+		game.set_score(killer, game.score(killer) + 1)
+		if game.score(killer) >= options.points then
+			game.announce({ title = `{game.name(killer)} wins!`, seconds = 4 })
+			game.finish_round()
+			for _, player in game.players() do
+				game.set_score(player, 0)
+			end
+		end
+	end
+end
+
+return mode

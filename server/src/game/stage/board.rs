@@ -1,0 +1,101 @@
+//! What a mode shows its players: banners, and elements that last until they are hidden.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use anyhow::{Result, ensure};
+use treadfall_shared::protocol::{Banner, Element, MAX_BANNER_CHARS, Notice};
+use treadfall_shared::sim::PlayerId;
+use treadfall_shared::text::plain;
+
+use super::Stage;
+
+/// Of the mode's own. Items and the teams' scores are besides these.
+const MAX_SHOWN: usize = 384;
+/// Changes go out this many at a time, once in this many ticks, so that no script can flood a link.
+const CHANGES_AT_ONCE: usize = 12;
+const INTERVAL: u32 = 4;
+
+#[derive(Default)]
+pub(super) struct Board {
+    elements: BTreeMap<String, Element>,
+    /// The names of those that the clients have yet to hear of, oldest first.
+    changed: VecDeque<String>,
+    lasting: Option<Banner>,
+}
+
+impl Board {
+    pub(super) fn put(&mut self, name: String, element: Option<Element>) {
+        if self.elements.get(&name) != element.as_ref() {
+            self.elements.remove(&name);
+            self.elements
+                .extend(element.map(|element| (name.clone(), element)));
+            if !self.changed.contains(&name) {
+                self.changed.push_back(name);
+            }
+        }
+    }
+
+    pub(super) fn all(&self) -> Vec<(String, Element)> {
+        self.elements.clone().into_iter().collect()
+    }
+}
+
+impl Stage {
+    /// Shows words to one player, or to all.
+    pub fn announce(&mut self, only: Option<PlayerId>, banner: &Banner) -> Result<()> {
+        only.map(|player| self.roster.get(player)).transpose()?;
+        let [title, detail] =
+            [&banner.title, &banner.detail].map(|text| plain(text, MAX_BANNER_CHARS));
+        let banner = Banner {
+            title,
+            detail,
+            seconds: banner.seconds,
+        };
+        if only.is_none() && banner.seconds.is_none() {
+            self.board.lasting = Some(banner.clone());
+        }
+        self.notify(Notice::Banner(only, banner))
+    }
+
+    /// Shows, changes or hides the element that the mode calls `name`.
+    pub(crate) fn show(&mut self, name: &str, element: Option<Element>) -> Result<()> {
+        let (name, board) = (format!("shown {}", plain(name, 60)), &mut self.board);
+        let has_room = board.elements.len() < MAX_SHOWN && board.changed.len() < 2 * MAX_SHOWN;
+        ensure!(
+            has_room || element.is_none() || board.elements.contains_key(&name),
+            "more than {MAX_SHOWN} elements are shown"
+        );
+        board.put(name, element.map(Element::tidied));
+        Ok(())
+    }
+
+    /// For someone who joins after it was announced.
+    pub(in crate::game) fn lasting_banner(&self) -> Option<Notice> {
+        self.board
+            .lasting
+            .clone()
+            .filter(|banner| *banner != Banner::default())
+            .map(|banner| Notice::Banner(None, banner))
+    }
+
+    pub(in crate::game) fn post_elements(&mut self) {
+        let Board {
+            elements, changed, ..
+        } = &mut self.board;
+        if self.sim.tick().0.is_multiple_of(INTERVAL) {
+            let names = changed.drain(..changed.len().min(CHANGES_AT_ONCE));
+            self.notices.extend(
+                names.map(|name| Notice::Element(name.clone(), elements.get(&name).cloned())),
+            );
+        }
+    }
+
+    pub(super) fn clear_board(&mut self) {
+        self.board
+            .all()
+            .into_iter()
+            .for_each(|(name, _)| self.board.put(name, None));
+        self.board.lasting = None;
+        self.notices.push(Notice::Banner(None, Banner::default()));
+    }
+}

@@ -1,0 +1,200 @@
+//! How the mods make things look: their models, and what they do to textures and materials by name.
+//! Nothing here affects play, so a player can lay their own over the server's.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, ensure};
+use bytes::Bytes;
+
+use super::kinds::{Definition, MaterialDef};
+use super::package::{is_model, is_picture, key, role};
+use super::{Definitions, File, FileHash, Model, Mods, Package, Texture};
+
+/// A tank is drawn many times over, and again for shadows.
+const MAX_TRIANGLES: usize = 200_000;
+const MAX_MATERIALS: usize = 256;
+
+#[derive(Clone, Default)]
+pub struct Looks {
+    /// Those that a client needs, and no others.
+    pub(super) files: BTreeMap<String, File>,
+    materials: Vec<(String, MaterialDef)>,
+}
+
+impl Looks {
+    /// Reads every model, so that a broken one is found before any client is sent it.
+    pub fn of(mods: &Mods, definitions: &Definitions) -> Result<Self> {
+        let mut all = Self::default();
+        mods.layers.iter().for_each(|layer| all.lay(&layer.files));
+        let package = all.package()?;
+        let named = definitions
+            .models()
+            .map(|path| all.find_model(path))
+            .collect::<Result<Vec<_>>>()?;
+        for (path, file) in &all.files {
+            if is_model(path) && (path.starts_with("models/") || named.contains(&path.as_str())) {
+                read_model(&package, path).with_context(|| format!("in {}", file.label))?;
+            } else if (path.starts_with("textures/") && is_picture(path))
+                || material_name(path).is_some()
+            {
+                package.require(path)?;
+            }
+        }
+        all.files
+            .retain(|path, _| package.used.borrow().contains_key(path));
+        all.with_materials()
+    }
+
+    /// Only what the mods above `base` change.
+    pub fn cosmetic(mods: &Mods) -> Result<Self> {
+        let mut looks = Self::of(mods, &Definitions::load(&Mods::base())?)?;
+        looks.files.retain(|path, _| {
+            mods.layers[1..]
+                .iter()
+                .any(|layer| layer.files.contains_key(path))
+        });
+        looks.with_materials()
+    }
+
+    /// A server's `files`, under a player's `own` looks.
+    pub(super) fn received(files: Vec<(&str, Bytes)>, own: &Self) -> Result<Self> {
+        let file = |(path, bytes): (&str, Bytes)| {
+            Ok((
+                key(path)?,
+                File {
+                    label: crate::text::plain(path, 200),
+                    bytes,
+                },
+            ))
+        };
+        let mut looks = Self {
+            files: files.into_iter().map(file).collect::<Result<_>>()?,
+            ..Self::default()
+        };
+        looks.lay(&own.files);
+        looks.with_materials()
+    }
+
+    pub fn model(&self, path: &str) -> Result<Model> {
+        let mut model = read_model(&self.package()?, self.find_model(path)?)?;
+        self.dress(&mut model)?;
+        Ok(model)
+    }
+
+    /// The file that stands for the model at `path`, in whatever format.
+    pub fn find_model(&self, path: &str) -> Result<&str> {
+        let wanted = key(path)?;
+        let found = self
+            .files
+            .keys()
+            .find(|known| role(known) == (role(&wanted).0, true));
+        found
+            .map(String::as_str)
+            .with_context(|| format!("no mod has the model {path:?}"))
+    }
+
+    /// Replaces a model's textures and materials wherever the mods have their names.
+    pub(super) fn dress(&self, model: &mut Model) -> Result<()> {
+        for index in 0..model.materials.len() {
+            let mut material = model.materials[index].clone();
+            for texture in [
+                &mut material.colour_map,
+                &mut material.normal_map,
+                &mut material.emission_map,
+            ]
+            .into_iter()
+            .flatten()
+            {
+                let name = model.picture_name(*texture).to_owned();
+                texture.picture = self.add_texture(model, &name)?.unwrap_or(texture.picture);
+            }
+            for (_, def) in &self
+                .materials
+                .iter()
+                .filter(|(words, _)| model.is_named(index, words))
+                .collect::<Vec<_>>()
+            {
+                def.apply(&mut material);
+                if let Some(name) = &def.texture {
+                    let picture = self
+                        .add_texture(model, &name.to_lowercase())?
+                        .with_context(|| format!("no mod has the texture {name:?}"))?;
+                    material.colour_map = Some(Texture {
+                        picture,
+                        ..material.colour_map.unwrap_or(Texture::of(0))
+                    });
+                }
+            }
+            model.materials[index] = material;
+        }
+        Ok(())
+    }
+
+    /// Of all that can change how a map looks.
+    pub fn fingerprint(&self) -> FileHash {
+        let dressing = self
+            .files
+            .iter()
+            .filter(|(path, _)| !path.starts_with("models/"));
+        FileHash::of(&crate::codec::encode(
+            &dressing
+                .map(|(path, file)| (path, FileHash::of(&file.bytes)))
+                .collect::<Vec<_>>(),
+        ))
+    }
+
+    fn add_texture(&self, model: &mut Model, name: &str) -> Result<Option<usize>> {
+        let paths = ["png", "jpg", "jpeg", "webp"]
+            .map(|ending| format!("textures/{}.{ending}", role(name).0));
+        let file = paths.iter().find_map(|path| self.files.get(path));
+        file.map_or(Ok(None), |file| model.add_picture(name, file.clone()))
+    }
+
+    fn lay(&mut self, upper: &BTreeMap<String, File>) {
+        let roles: std::collections::BTreeSet<_> = upper.keys().map(|path| role(path)).collect();
+        self.files.retain(|path, _| !roles.contains(&role(path)));
+        self.files.extend(upper.clone());
+    }
+
+    fn with_materials(mut self) -> Result<Self> {
+        let read = |(name, file): (&str, &File)| {
+            let def: MaterialDef = file.toml()?;
+            def.check().with_context(|| file.label.clone())?;
+            Ok((name.to_owned(), def))
+        };
+        self.materials = self
+            .files
+            .iter()
+            .filter_map(|(path, file)| Some((material_name(path)?, file)))
+            .map(read)
+            .collect::<Result<_>>()?;
+        ensure!(
+            self.materials.len() <= MAX_MATERIALS,
+            "materials/ holds more than {MAX_MATERIALS} files"
+        );
+        Ok(self)
+    }
+
+    fn package(&self) -> Result<Package> {
+        Package::in_memory(
+            "mods",
+            self.files
+                .iter()
+                .map(|(path, file)| (path.as_str(), file.bytes.clone())),
+        )
+    }
+}
+
+fn material_name(path: &str) -> Option<&str> {
+    path.strip_prefix(MaterialDef::FOLDER)?
+        .strip_suffix(".toml")
+}
+
+fn read_model(package: &Package, path: &str) -> Result<Model> {
+    let model = Model::read(package, path)?;
+    ensure!(
+        model.triangles() <= MAX_TRIANGLES,
+        "{path} has more than {MAX_TRIANGLES} triangles"
+    );
+    Ok(model)
+}
