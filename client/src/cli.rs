@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use glam::{UVec2, Vec3};
-use treadfall::render::{Inspection, Quality};
+use treadfall::render::{Graphics, Inspection, Quality};
 use treadfall_server::MatchArgs;
 use treadfall_server::command::seconds;
 
@@ -47,6 +47,12 @@ Examples:
   treadfall screenshot duel.png --players 2 --after 12 --seed 1
   treadfall screenshot arena.png --camera=0,120,-150 --look-at=0,0,0")]
     Screenshot(Screenshot),
+    /// Time whole frames of a match that autopilots play, with no display
+    #[command(after_help = "\
+Examples:
+  treadfall bench --map foundry --bots 7 --json
+  treadfall bench --players 4 --size 1920x1080 --quality medium")]
+    Bench(Bench),
     /// Write a small working package to start from
     #[command(after_help = "\
 Examples:
@@ -127,8 +133,8 @@ pub(crate) struct Play {
     /// People at this machine
     #[arg(long, value_name = "1-4", default_value_t = 1, value_parser = value_parser!(u8).range(1..=4))]
     pub(crate) players: u8,
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    pub(crate) quality: Quality,
+    #[command(flatten)]
+    pub(crate) graphics: Graphics,
     /// The kind of tank to drive, where the mode allows a choice: light, standard, heavy, or a mod's
     #[arg(long, value_name = "KIND")]
     pub(crate) tank: Option<String>,
@@ -141,7 +147,7 @@ impl Default for Play {
         Self {
             players: 1,
             tank: None,
-            quality: Quality::default(),
+            graphics: Quality::default().into(),
             game: MatchArgs::default(),
         }
     }
@@ -157,8 +163,8 @@ pub(crate) struct Join {
     /// What the others see you as
     #[arg(long)]
     pub(crate) name: Option<String>,
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    pub(crate) quality: Quality,
+    #[command(flatten)]
+    pub(crate) graphics: Graphics,
     /// The kind of tank to drive, where the mode allows a choice: light, standard, heavy, or a mod's
     #[arg(long, value_name = "KIND")]
     pub(crate) tank: Option<String>,
@@ -194,8 +200,8 @@ pub(crate) struct Screenshot {
     pub(crate) after: Duration,
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
     pub(crate) size: UVec2,
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    pub(crate) quality: Quality,
+    #[command(flatten)]
+    pub(crate) graphics: Graphics,
     /// Show one part of the map alone
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub(crate) view: Inspection,
@@ -205,6 +211,24 @@ pub(crate) struct Screenshot {
     /// What the free view faces [default: the origin]
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "camera")]
     pub(crate) look_at: Option<Vec3>,
+    #[command(flatten)]
+    pub(crate) game: MatchArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct Bench {
+    /// Seats, each with an autopilot and a share of the picture
+    #[arg(long, value_name = "1-4", default_value_t = 1, value_parser = value_parser!(u8).range(1..=4))]
+    pub(crate) players: u8,
+    #[arg(long, value_name = "N", default_value_t = 120, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub(crate) frames: u32,
+    #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
+    pub(crate) size: UVec2,
+    #[command(flatten)]
+    pub(crate) graphics: Graphics,
+    /// Print the figures as one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
     #[command(flatten)]
     pub(crate) game: MatchArgs,
 }

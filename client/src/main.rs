@@ -35,6 +35,7 @@ fn main() -> ExitCode {
             kind: cli::Template::Mod,
             path,
         } => app::new_mod(&path),
+        Command::Bench(args) => bench(&args),
         Command::Check(args) => check(&args),
         Command::Bake(args) => bake(&args),
         Command::Swarm(args) => {
@@ -54,8 +55,8 @@ fn play(args: &cli::Play) -> Result<()> {
     let game = Game::local(
         Local::start(setup, hello(players, None, args.tank.clone()))?,
         players,
-    );
-    app::open_window(game, args.quality)
+    )?;
+    app::open_window(game, args.graphics)
 }
 
 fn join(args: &cli::Join) -> Result<()> {
@@ -82,7 +83,7 @@ fn join(args: &cli::Join) -> Result<()> {
     match args.autopilot.then(|| Autopilot::new(fastrand::u64(..))) {
         Some(mut autopilot) if args.headless => online.run(&mut autopilot),
         None if args.headless => online.run(&mut |_, _: &Tank, _: &Sight| Controls::default()),
-        autopilot => app::open_window(Game::online(online, players, autopilot), args.quality),
+        autopilot => app::open_window(Game::online(online, players, autopilot), args.graphics),
     }?;
     if args.json || args.headless {
         command::print(&remote.lock().0.report(), args.json)?;
@@ -138,6 +139,17 @@ fn report(findings: &(impl Serialize + Display), json: bool) -> Result<()> {
     }
 }
 
+fn bench(args: &cli::Bench) -> Result<()> {
+    let bench = app::Bench {
+        players: args.players.into(),
+        frames: args.frames as usize,
+        size: args.size,
+        graphics: args.graphics,
+        light_cache: light_cache(),
+    };
+    command::print(&bench.run(args.game.closed(bench.players)?)?, args.json)
+}
+
 fn screenshot(args: &cli::Screenshot) -> Result<()> {
     let camera = args.camera.map(|eye| {
         let forward = (args.look_at.unwrap_or_default() - eye).try_normalize();
@@ -150,7 +162,7 @@ fn screenshot(args: &cli::Screenshot) -> Result<()> {
         tank: args.tank.clone(),
         after: args.after,
         size: args.size,
-        quality: args.quality,
+        graphics: args.graphics,
         view: args.view,
         light_cache: light_cache(),
         camera: camera.transpose()?,

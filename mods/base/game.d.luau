@@ -84,6 +84,7 @@ declare game: {
 	announce: (banner: { title: string?, detail: string?, seconds: number?, player: number? }) -> (),
 	show: (name: string, element: Element) -> (),
 	hide: (name: string) -> (),
+	effect: (name: string, point: vector, size: number?) -> (),
 
 	time: () -> number,
 	after: (seconds: number, callback: () -> ()) -> number,

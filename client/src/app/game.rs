@@ -74,12 +74,15 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn local(local: Local, players: usize) -> Self {
-        Self {
+    /// Its first frame already has the tanks in it.
+    pub fn local(mut local: Local, players: usize) -> Result<Self> {
+        let mut drivers = Drivers::new(players, None);
+        local.advance(Local::SETTLING, &mut drivers)?;
+        Ok(Self {
             venue: Venue::Local(Box::new(local)),
-            drivers: Drivers::new(players, None),
+            drivers,
             players,
-        }
+        })
     }
 
     pub fn online(online: Online, players: usize, autopilot: Option<Autopilot>) -> Self {
@@ -92,12 +95,9 @@ impl Game {
 
     /// Begins, once there is a window to play in.
     pub(super) fn start(&mut self) {
-        match &mut self.venue {
-            Venue::Local(_) => tracing::info!("match started"),
-            Venue::Online(online, link) => {
-                let (online, mut drivers) = (Arc::clone(online), self.drivers.clone());
-                *link = Some(thread::spawn(move || online.run(&mut drivers)));
-            }
+        if let Venue::Online(online, link) = &mut self.venue {
+            let (online, mut drivers) = (Arc::clone(online), self.drivers.clone());
+            *link = Some(thread::spawn(move || online.run(&mut drivers)));
         }
     }
 

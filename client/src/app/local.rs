@@ -23,6 +23,9 @@ pub struct Local {
 }
 
 impl Local {
+    /// A match needs this long to put its tanks on the screen.
+    pub(super) const SETTLING: Duration = Duration::from_millis(300);
+
     pub fn start(setup: Setup, hello: Hello) -> Result<Self> {
         let mut session = Session::new(hello, Box::new(()));
         session.lend(&setup.content.map);

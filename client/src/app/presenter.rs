@@ -5,7 +5,7 @@ use glam::UVec2;
 use glium::{Rect, Surface};
 
 use super::{Baking, LightCache, cores};
-use crate::render::Renderer;
+use crate::render::{Pane, Renderer};
 use crate::scene::{Ambience, Camera, Gaze, Scene};
 use crate::session::Session;
 use crate::ui::{Hud, Notes, Split};
@@ -81,12 +81,15 @@ impl Presenter {
         screen: &mut impl Surface,
         notes: &Notes,
     ) -> Result<()> {
-        let cameras = self
-            .scene
-            .iter()
-            .flat_map(|scene| &scene.views)
-            .map(|view| view.camera);
-        self.draw_from(&cameras.collect::<Vec<_>>(), renderer, screen)?;
+        let least = if notes.card.is_some() { 1.0 } else { 0.0 };
+        let views = self.scene.iter().flat_map(|scene| {
+            let most = scene.setting.arena.map().mood.post.death_blur;
+            scene
+                .views
+                .iter()
+                .map(move |view| (view.camera, (most * view.daze()).max(least)))
+        });
+        self.draw_blurred(&views.collect::<Vec<_>>(), renderer, screen)?;
         let sheet = self
             .hud
             .sheet(screen.get_dimensions().into(), self.scene.as_ref(), notes);
@@ -100,7 +103,19 @@ impl Presenter {
         renderer: &mut Renderer,
         screen: &mut impl Surface,
     ) -> Result<()> {
-        screen.clear_color(0.12, 0.08, 0.11, 1.0);
+        let sharp: Vec<_> = cameras.iter().map(|&camera| (camera, 0.0)).collect();
+        self.draw_blurred(&sharp, renderer, screen)
+    }
+
+    fn draw_blurred(
+        &self,
+        cameras: &[(Camera, f32)],
+        renderer: &mut Renderer,
+        screen: &mut impl Surface,
+    ) -> Result<()> {
+        if self.scene.is_none() || cameras.len() != 1 {
+            screen.clear_color(0.12, 0.08, 0.11, 1.0);
+        }
         let Some(scene) = &self.scene else {
             return Ok(());
         };
@@ -116,11 +131,14 @@ impl Presenter {
             width,
             height,
         };
-        let views: Vec<_> = cameras
+        let panes = cameras
             .iter()
-            .copied()
-            .zip(split.corners().map(place))
-            .collect();
-        renderer.draw(screen, scene, &views)
+            .zip(split.corners())
+            .map(|(&(camera, blur), corner)| Pane {
+                camera,
+                place: place(corner),
+                blur,
+            });
+        renderer.draw(screen, scene, &panes.collect::<Vec<_>>())
     }
 }

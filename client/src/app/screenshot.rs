@@ -8,15 +8,12 @@ use anyhow::{Context, Result};
 use glam::UVec2;
 use image::{ImageFormat, RgbImage};
 use treadfall_server::Setup;
-use treadfall_shared::sim::TICK;
 
-use super::{Autopilot, LightCache, Local, Presenter, hello};
-use crate::render::{Inspection, Offscreen, Quality, Renderer};
+use super::rehearsal::Rehearsal;
+use super::{LightCache, Local, Presenter};
+use crate::render::{Graphics, Inspection, Offscreen, Renderer};
 use crate::scene::{Camera, Scene};
 use crate::ui::Notes;
-
-/// The match needs this long to put its tanks on every screen.
-const EARLIEST: Duration = Duration::from_millis(300);
 
 pub struct Screenshot {
     /// Seats, which autopilots drive.
@@ -24,7 +21,7 @@ pub struct Screenshot {
     pub tank: Option<String>,
     pub after: Duration,
     pub size: UVec2,
-    pub quality: Quality,
+    pub graphics: Graphics,
     /// A free view with no HUD, in place of the seats' own.
     pub camera: Option<Camera>,
     pub hides_figures: bool,
@@ -39,16 +36,16 @@ impl Screenshot {
         if self.hides_figures {
             presenter.scene = Some(Scene::new(setup.content.setting(setup.seed)));
         } else {
-            let seed = setup.seed;
-            let mut local = Local::start(setup, hello(self.players, None, self.tank.clone()))?;
-            let mut pilot = Autopilot::new(seed);
-            while local.now() < self.after.max(EARLIEST) {
-                local.advance(TICK, &mut pilot)?;
-                presenter.observe(&mut local.session, &[], TICK.as_secs_f32());
-            }
+            Rehearsal::play(
+                setup,
+                self.players,
+                self.tank.clone(),
+                self.after.max(Local::SETTLING),
+                &mut presenter,
+            )?;
         }
         let (renderer, screen) = (
-            &mut Renderer::new(&canvas.gl, self.quality)?,
+            &mut Renderer::new(&canvas.gl, self.graphics)?,
             &mut canvas.surface()?,
         );
         renderer.inspection = self.view;

@@ -64,6 +64,7 @@ impl<'a> Geometry<'a> {
         let pieces = arena
             .map()
             .drawn()
+            .chain(&ground.strewn)
             .map(|piece| (piece, &model.materials[piece.material]));
         let pieces: Vec<_> = pieces.chain([(&ground.piece, &ground.material)]).collect();
         let is_near = |[a, b, c]: &[Vec3A; 3]| {
@@ -208,10 +209,11 @@ impl<'a> Geometry<'a> {
     }
 }
 
-/// An arena's terrain as a mesh, in about the colours that it is drawn in.
+/// An arena's terrain as a mesh, in about the colours that it is drawn in, and what is strewn on it.
 pub(super) struct Ground {
     piece: Piece,
     material: Material,
+    strewn: Vec<Piece>,
 }
 
 impl Ground {
@@ -249,10 +251,8 @@ impl Ground {
         }
         Self {
             piece,
-            material: Material {
-                colour: Vec4::ONE,
-                ..Material::default()
-            },
+            material: Material::plain("", Vec4::ONE),
+            strewn: arena.strewn_pieces(),
         }
     }
 }

@@ -58,14 +58,9 @@ impl Reflection {
         }
     }
 
-    /// Over all directions and colours.
-    pub fn mean_brightness(&self) -> f32 {
-        self.levels
-            .last()
-            .into_iter()
-            .flatten()
-            .map(|face| face.element_sum() / 18.0)
-            .sum()
+    /// Over all directions.
+    pub fn mean(&self) -> Vec3 {
+        self.levels.last().into_iter().flatten().sum::<Vec3>() / 6.0
     }
 }
 

@@ -1,150 +1,214 @@
-//! Draws tanks, missiles and crates: every copy of one part of one model in a single call.
+//! Draws tanks, missiles and crates. They are posed once for all views, and every copy of one part at one
+//! level of detail is a single call.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
-use anyhow::Result;
-use glam::Mat4;
+use anyhow::{Context, Result};
+use glam::{Mat4, Vec3};
 use glium::uniforms::Uniforms;
-use glium::{Program, Surface, VertexBuffer, implement_vertex, uniform};
+use glium::{DrawParameters, Program, Surface, VertexBuffer, implement_vertex, uniform};
 use treadfall_shared::content::Looks;
 
-use super::lighting::Lighting;
-use super::meshes::ModelMesh;
-use super::pass::{Frustum, both, instances, lit_program, program, sources};
-use super::{Gl, Quality};
-use crate::scene::{Figure, Scene};
+use super::coat::Coat;
+use super::device::{Device, Shader, shader};
+use super::meshes::{ModelMesh, PartMesh};
+use super::pass::{both, instances, sided, solid};
+use super::shadows::DEPTH;
+use super::viewpoint::{Lens, Viewpoint};
+use super::{Gl, detail};
+use crate::scene::Scene;
+
+const FIGURE: Shader = shader!("camera", "material", "solid", "figure");
 
 #[derive(Clone, Copy)]
 struct Instance {
     to_world: [[f32; 4]; 4],
     paint: [f32; 3],
     flash: f32,
-    /// Above zero, and different for each part on the screen, so that outlines fall between them.
+    /// Differs between neighbours, so that outlines fall between them. See `ink.glsl`.
     part: f32,
 }
 implement_vertex!(Instance, to_world, paint, flash, part);
 
-pub(super) struct Figures {
-    lit: Program,
-    depth_only: Program,
-    library: Library,
+struct Posed {
+    model: usize,
+    centre: Vec3,
+    scale: f32,
+    /// One for each of the model's parts.
+    instances: Vec<Instance>,
 }
 
-/// The models, each loaded when it is first drawn.
-struct Library {
+/// The copies of one part that share a level of detail.
+struct Troop<'a> {
+    model: &'a ModelMesh,
+    part: &'a PartMesh,
+    level: Range<usize>,
+    copies: Range<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Figures {
     looks: Arc<Looks>,
-    models: BTreeMap<String, ModelMesh>,
+    /// Each is loaded when it is first drawn.
+    models: Vec<ModelMesh>,
+    numbers: BTreeMap<String, usize>,
+    posed: Vec<Posed>,
 }
 
 impl Figures {
-    pub(super) fn new(gl: &Gl, quality: Quality) -> Result<Self> {
-        Ok(Self {
-            lit: lit_program(gl, quality, sources!("material", "figure"))?,
-            depth_only: program(gl, sources!("figure_depth"))?,
-            library: Library {
-                looks: Arc::default(),
-                models: BTreeMap::new(),
-            },
-        })
+    pub(super) fn pose(&mut self, gl: &Gl, scene: &Scene) -> Result<()> {
+        let looks = &scene.setting.arena.map().looks;
+        if !Arc::ptr_eq(&self.looks, looks) {
+            *self = Self {
+                looks: Arc::clone(looks),
+                ..Self::default()
+            };
+        }
+        self.posed.clear();
+        let mut parts = (128..=255_u8).cycle();
+        for figure in &scene.figures {
+            if !self.numbers.contains_key(&figure.model) {
+                self.models.push(ModelMesh::load(gl, looks, &figure.model)?);
+                self.numbers
+                    .insert(figure.model.clone(), self.models.len() - 1);
+            }
+            let number = self.numbers[&figure.model];
+            let model = &self.models[number];
+            let place = figure.transform * model.fitted(figure.length);
+            let instances = model
+                .parts
+                .iter()
+                .zip(&mut parts)
+                .map(|(part, number)| Instance {
+                    to_world: Mat4::from(
+                        figure
+                            .rig
+                            .map_or(place, |rig| place * model.pose(part, &rig)),
+                    )
+                    .to_cols_array_2d(),
+                    paint: figure.paint.into(),
+                    flash: figure.flash,
+                    part: number.into(),
+                });
+            let axes = [place.x_axis, place.y_axis, place.z_axis];
+            self.posed.push(Posed {
+                model: number,
+                centre: Vec3::from(place.translation)
+                    + Vec3::Y * figure.rig.map_or(0.0, |rig| rig.turret_lift / 2.0),
+                scale: axes
+                    .map(|axis| axis.length())
+                    .into_iter()
+                    .fold(1e-6, f32::max),
+                instances: instances.collect(),
+            });
+        }
+        Ok(())
     }
 
-    pub(super) fn draw(
-        &mut self,
-        gl: &Gl,
-        surface: &mut impl Surface,
-        scene: &Scene,
-        frustum: &Frustum,
-        lighting: &Lighting,
-    ) -> Result<()> {
-        self.library
-            .draw(gl, surface, scene, frustum, &self.lit, lighting)
+    pub(super) fn draw(&self, surface: &mut impl Surface, view: &Viewpoint) -> Result<()> {
+        let (troops, copies) = self.muster(view.device, &view.lens)?;
+        for troop in troops {
+            let coat = Coat::new(&troop.part.material, &troop.model.pictures, view);
+            let program = view
+                .device
+                .program(&FIGURE, &coat.features(troop.part.has_facets))?;
+            let parameters = sided(solid(), troop.part.material.is_double_sided);
+            troop.draw(
+                view.device,
+                surface,
+                &copies,
+                &program,
+                &both(view, coat),
+                &parameters,
+            )?;
+        }
+        Ok(())
     }
 
     pub(super) fn draw_depth(
-        &mut self,
-        gl: &Gl,
+        &self,
+        device: &Device,
         surface: &mut impl Surface,
-        scene: &Scene,
-        world_to_clip: Mat4,
+        lens: &Lens,
     ) -> Result<()> {
-        let uniforms = uniform! { world_to_clip: world_to_clip.to_cols_array_2d() };
-        self.library.draw(
-            gl,
-            surface,
-            scene,
-            &Frustum::of(world_to_clip),
-            &self.depth_only,
-            &uniforms,
-        )
+        let ((troops, copies), program) = (
+            self.muster(device, lens)?,
+            device.program(&DEPTH, &[("INSTANCED", true)])?,
+        );
+        let uniforms = uniform! { world_to_clip: lens.world_to_clip.to_cols_array_2d() };
+        troops.into_iter().try_for_each(|troop| {
+            troop.draw(
+                device,
+                surface,
+                &copies,
+                &program,
+                &uniforms,
+                &sided(solid(), troop.part.material.is_double_sided),
+            )
+        })
+    }
+
+    fn muster(
+        &self,
+        device: &Device,
+        lens: &Lens,
+    ) -> Result<(Vec<Troop<'_>>, VertexBuffer<Instance>)> {
+        /// A turret may be this far off its hull.
+        const LEEWAY: f32 = 2.5;
+        let mut seen = Vec::new();
+        for posed in &self.posed {
+            let model = &self.models[posed.model];
+            if let Some(slack) = lens.slack_at(posed.centre, model.radius * posed.scale + LEEWAY) {
+                let levels = model
+                    .parts
+                    .iter()
+                    .map(|part| part.chunk.level(slack / posed.scale));
+                seen.extend(levels.enumerate().zip(&posed.instances).map(
+                    |((part, level), instance)| {
+                        ((posed.model, part, level.start, level.end), instance)
+                    },
+                ));
+            }
+        }
+        seen.retain(|((.., start, end), _)| start < end);
+        seen.sort_by_key(|&(key, _)| key);
+        let mut done = 0;
+        let troops = seen.chunk_by(|a, b| a.0 == b.0).map(|alike| {
+            let (model, part, start, end) = alike[0].0;
+            done += alike.len();
+            Troop {
+                model: &self.models[model],
+                part: &self.models[model].parts[part],
+                level: start..end,
+                copies: done - alike.len()..done,
+            }
+        });
+        let copies: Vec<_> = seen.iter().map(|&(_, &instance)| instance).collect();
+        Ok((troops.collect(), VertexBuffer::new(&device.gl, &copies)?))
     }
 }
 
-impl Library {
+impl Troop<'_> {
     fn draw(
-        &mut self,
-        gl: &Gl,
+        &self,
+        device: &Device,
         surface: &mut impl Surface,
-        scene: &Scene,
-        frustum: &Frustum,
+        copies: &VertexBuffer<Instance>,
         program: &Program,
         uniforms: &impl Uniforms,
+        parameters: &DrawParameters,
     ) -> Result<()> {
-        let looks = &scene.setting.arena.map().looks;
-        if !Arc::ptr_eq(&self.looks, looks) {
-            (self.looks, self.models) = (Arc::clone(looks), BTreeMap::new());
-        }
-        for figure in &scene.figures {
-            if !self.models.contains_key(&figure.model) {
-                self.models.insert(
-                    figure.model.clone(),
-                    ModelMesh::load(gl, &self.looks, &figure.model)?,
-                );
-            }
-        }
-        let mut parts_drawn = 0.0;
-        for (path, model) in &self.models {
-            let is_seen = |figure: &&Figure| {
-                let radius = model.radius
-                    * (figure.transform * model.fitted(figure.length))
-                        .matrix3
-                        .to_cols_array()
-                        .map(f32::abs)
-                        .into_iter()
-                        .fold(0.0, f32::max)
-                    * 1.8
-                    + figure.rig.map_or(0.0, |rig| rig.turret_lift);
-                figure.model == *path
-                    && frustum.touches(figure.transform.translation.into(), radius)
-            };
-            let seen: Vec<_> = scene.figures.iter().filter(is_seen).collect();
-            for part in model.parts.iter().filter(|_| !seen.is_empty()) {
-                let copies = seen.iter().map(|figure| {
-                    let pose = figure
-                        .rig
-                        .map(|rig| model.pose(part, &rig))
-                        .unwrap_or_default();
-                    let to_world =
-                        Mat4::from(figure.transform * model.fitted(figure.length) * pose)
-                            .to_cols_array_2d();
-                    parts_drawn += 1.0;
-                    Instance {
-                        to_world,
-                        paint: figure.paint.into(),
-                        flash: figure.flash,
-                        part: parts_drawn,
-                    }
-                });
-                let copies = VertexBuffer::new(gl, &copies.collect::<Vec<_>>())?;
-                surface.draw(
-                    (&part.vertices, instances(&copies)?),
-                    &part.indices,
-                    program,
-                    &both(uniforms, model.texture(part)),
-                    &part.parameters(),
-                )?;
-            }
-        }
-        Ok(())
+        let own = copies
+            .slice(self.copies.clone())
+            .context("a troop lies outside its buffer")?;
+        let indices = detail::slice(&self.part.indices, self.level.clone())?;
+        let mesh = (
+            (&self.part.vertices, instances(&own)?),
+            indices,
+            self.level.len() / 3 * self.copies.len(),
+        );
+        device.draw(surface, mesh, program, uniforms, parameters)
     }
 }

@@ -3,17 +3,16 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use glam::{Affine3A, Mat4, Quat, Vec3};
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use glium::index::PrimitiveType;
-use glium::uniforms::{UniformValue, Uniforms};
-use glium::{DrawParameters, IndexBuffer, VertexBuffer, implement_vertex};
+use glium::{IndexBuffer, VertexBuffer, implement_vertex};
 use treadfall_shared::arena::Bounds;
 use treadfall_shared::content::{self, Alpha, Looks, Material, Model, Object, Piece, Words};
 use treadfall_shared::text::plain;
 
-use super::Gl;
-use super::pass::{sided, solid};
+use super::detail::{self, Chunk};
 use super::pictures::Pictures;
+use super::{Gl, coat};
 use crate::scene::Rig;
 
 #[derive(Clone, Copy)]
@@ -21,13 +20,12 @@ pub(super) struct Vertex {
     position: [f32; 3],
     normal: [f32; 3],
     albedo: [f32; 3],
-    /// Whether it is painted, and whether it glows.
-    finish: [f32; 2],
-    /// Its roughness and its metalness.
-    gloss: [f32; 2],
-    uv: [f32; 2],
+    emission: [f32; 3],
+    /// As `material.glsl` has it, and whether it is painted.
+    gloss: [f32; 4],
+    uvs: [f32; 4],
 }
-implement_vertex!(Vertex, position, normal, albedo, finish, gloss, uv);
+implement_vertex!(Vertex, position, normal, albedo, emission, gloss, uvs);
 
 #[derive(Clone, Copy)]
 enum Joint {
@@ -40,11 +38,12 @@ enum Joint {
 pub(super) struct PartMesh {
     pub(super) vertices: VertexBuffer<Vertex>,
     pub(super) indices: IndexBuffer<u32>,
+    pub(super) chunk: Chunk,
+    /// Pieces with no pictures share one part, and this stands for all their materials.
+    pub(super) material: Material,
+    pub(super) has_facets: bool,
     joint: Joint,
     pivot: Vec3,
-    /// Pieces with no texture share one part, whatever their materials.
-    textured: Option<Material>,
-    is_double_sided: bool,
 }
 
 pub(super) struct ModelMesh {
@@ -55,7 +54,7 @@ pub(super) struct ModelMesh {
     /// The middle of its underside, and its length, without any barrel.
     foot: Vec3,
     length: f32,
-    pictures: Pictures,
+    pub(super) pictures: Pictures,
 }
 
 impl ModelMesh {
@@ -71,13 +70,13 @@ impl ModelMesh {
         let (mut parts, mut body) = (Vec::new(), Vec::new());
         for (index, object) in model.objects.iter().enumerate() {
             let (joint, mut groups) = (Joint::of(&model, index), BTreeMap::<_, Vec<_>>::new());
-            for piece in &object.pieces {
+            for piece in object
+                .pieces
+                .iter()
+                .filter(|piece| !piece.triangles.is_empty())
+            {
                 groups
-                    .entry(
-                        model.materials[piece.material]
-                            .colour_map
-                            .map(|_| piece.material),
-                    )
+                    .entry(has_pictures(&model.materials[piece.material]).then_some(piece.material))
                     .or_default()
                     .push(piece);
                 body.extend(
@@ -88,14 +87,8 @@ impl ModelMesh {
                         .filter(|_| !matches!(joint.0, Joint::Barrel)),
                 );
             }
-            for (textured, pieces) in groups {
-                parts.push(PartMesh::new(
-                    gl,
-                    &pieces,
-                    &model.materials,
-                    textured,
-                    joint,
-                )?);
+            for pieces in groups.into_values() {
+                parts.push(PartMesh::new(gl, &pieces, &model.materials, joint)?);
             }
         }
         let [min, max] = model.bounds().unwrap_or_default();
@@ -108,7 +101,7 @@ impl ModelMesh {
             turret_pivot: turret.map_or(Vec3::ZERO, |part| part.pivot),
             foot: body.centre().with_y(body.min.y),
             length: body.size().z.max(1e-6),
-            pictures: Pictures::of(gl, &model)?,
+            pictures: Pictures::of(gl, &model),
             parts,
         })
     }
@@ -121,10 +114,6 @@ impl ModelMesh {
             Affine3A::from_scale(Vec3::splat(length / self.length))
                 * Affine3A::from_translation(-self.foot)
         })
-    }
-
-    pub(super) fn texture<'a>(&'a self, part: &'a PartMesh) -> impl Uniforms {
-        PartTexture(part.textured.as_ref(), &self.pictures)
     }
 
     /// Where `rig` puts one of the parts, in the model's own space.
@@ -158,55 +147,65 @@ impl ModelMesh {
 }
 
 impl PartMesh {
-    pub(super) fn parameters(&self) -> DrawParameters<'static> {
-        sided(solid(), self.is_double_sided)
-    }
-
     fn new(
         gl: &Gl,
         pieces: &[&Piece],
         materials: &[Material],
-        textured: Option<usize>,
         (joint, pivot): (Joint, Vec3),
     ) -> Result<Self> {
-        let (mut vertices, mut indices) = (Vec::new(), Vec::new());
-        for piece in pieces {
-            let material = &materials[piece.material];
-            let finish = [
-                Words::of(&material.name).contains("paint"),
-                material.emission != Vec3::ZERO && material.emission_map.is_none(),
-            ]
-            .map(f32::from);
-            indices.extend(
-                piece
-                    .triangles
-                    .as_flattened()
-                    .iter()
-                    .map(|index| index + vertices.len() as u32),
-            );
-            vertices.extend(piece.vertices.iter().map(|vertex| Vertex {
-                position: vertex.position.into(),
-                normal: vertex.normal.into(),
-                albedo: (material.colour.truncate() * Vec3::from_slice(&vertex.colour)).into(),
-                finish,
-                gloss: [material.roughness, material.metalness],
-                uv: material.colour_map.map_or([0.0; 2], |texture| {
-                    texture
-                        .transform
-                        .transform_point2(vertex.uvs[texture.uv_set])
-                        .into()
-                }),
-            }));
+        let of = |piece: &&Piece| &materials[piece.material];
+        let (mut plain, triangles) = detail::joined(pieces.iter().copied());
+        let owners = pieces
+            .iter()
+            .flat_map(|piece| std::iter::repeat_n(of(piece), piece.vertices.len()));
+        let vertices: Vec<_> = plain
+            .iter_mut()
+            .zip(owners)
+            .map(|(vertex, material)| {
+                vertex.colour = (material.colour * Vec4::from(vertex.colour)).into();
+                let [a, b] = vertex.uvs;
+                Vertex {
+                    position: vertex.position.into(),
+                    normal: vertex.normal.into(),
+                    albedo: Vec3::from_slice(&vertex.colour).into(),
+                    emission: coat::emission(material),
+                    gloss: Vec3::from(coat::gloss(material))
+                        .extend(Words::of(&material.name).contains("paint").into())
+                        .into(),
+                    uvs: [a.x, a.y, b.x, b.y],
+                }
+            })
+            .collect();
+        // One stand-in for all of a model's plain materials keeps its parts to one variant of the shader.
+        let kin = || materials.iter().filter(|other| !has_pictures(other));
+        let mut material = match of(&pieces[0]) {
+            own if has_pictures(own) => own.clone(),
+            own => {
+                let mut shiniest = kin()
+                    .max_by(|a, b| a.reflectivity().total_cmp(&b.reflectivity()))
+                    .unwrap_or(own)
+                    .clone();
+                shiniest.emission = kin().map(|other| other.emission).sum();
+                shiniest.is_double_sided = kin().any(|other| other.is_double_sided);
+                shiniest.alpha = Alpha::Opaque;
+                shiniest
+            }
+        };
+        if material.alpha == Alpha::Blend {
+            material.alpha = Alpha::Mask(0.5);
         }
+        let ((bounds, levels), mut indices) = (
+            detail::levels(&plain, &triangles, material.colour_map.is_some()),
+            Vec::new(),
+        );
         Ok(Self {
+            has_facets: detail::has_facets(&plain),
+            chunk: Chunk::new(bounds, levels, &mut indices),
             vertices: VertexBuffer::immutable(gl, &vertices)?,
             indices: IndexBuffer::immutable(gl, PrimitiveType::TrianglesList, &indices)?,
+            material,
             joint,
             pivot,
-            textured: textured.map(|index| materials[index].clone()),
-            is_double_sided: pieces
-                .iter()
-                .any(|piece| materials[piece.material].is_double_sided),
         })
     }
 }
@@ -247,23 +246,13 @@ impl Joint {
     }
 }
 
-struct PartTexture<'a>(Option<&'a Material>, &'a Pictures);
-
-impl Uniforms for PartTexture<'_> {
-    fn visit_values<'a, F: FnMut(&str, UniformValue<'a>)>(&'a self, mut set: F) {
-        let is_cut_out = self
-            .0
-            .is_some_and(|material| material.alpha != Alpha::Opaque);
-        set(
-            "colour_map",
-            self.1
-                .sampler(self.0.and_then(|material| material.colour_map)),
-        );
-        set(
-            "cutoff",
-            UniformValue::Float(if is_cut_out { 0.5 } else { -1.0 }),
-        );
-    }
+fn has_pictures(material: &Material) -> bool {
+    material
+        .colour_map
+        .or(material.normal_map)
+        .or(material.emission_map)
+        .is_some()
+        || material.environment.is_some()
 }
 
 fn plain_box() -> Model {

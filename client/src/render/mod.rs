@@ -3,13 +3,17 @@
 //! Each view is drawn alone in linear light, and only then placed on the screen, so that nothing
 //! bleeds between split-screen views.
 
+mod coat;
+
+mod detail;
+mod device;
 mod figures;
 mod finish;
 mod ground;
-mod ink;
 mod lighting;
 mod meshes;
 mod offscreen;
+mod options;
 mod overlay;
 mod pass;
 mod pictures;
@@ -19,208 +23,198 @@ mod scenery;
 mod shadows;
 mod sky;
 mod soil;
+mod spheres;
 mod targets;
+mod tracks;
+mod viewpoint;
 mod volumes;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::Result;
+use glam::{UVec2, Vec3};
 use glium::backend::Context;
-use glium::{Rect, Surface};
+use glium::uniforms::SamplerWrapFunction;
+use glium::{Rect, Surface, Texture2d};
 use treadfall_shared::arena::Arena;
+use treadfall_shared::content::Post;
 
+pub use device::Workload;
 pub use offscreen::Offscreen;
+pub use options::{Graphics, Inspection, Quality};
 
+use self::device::Device;
 use self::figures::Figures;
-use self::finish::Finish;
 use self::ground::Ground;
-use self::ink::Ink;
-use self::lighting::{Lighting, Sources};
+use self::lighting::Lighting;
 use self::overlay::Overlay;
-use self::pass::Frustum;
-use self::puffs::Puffs;
 use self::reflections::Reflections;
 use self::scenery::Scenery;
 use self::shadows::Shadows;
-use self::sky::Sky;
 use self::targets::Targets;
+use self::viewpoint::Viewpoint;
 use self::volumes::Volumes;
-use crate::scene::{Camera, Scene};
+use crate::scene::{Camera, Light, Puff, Scene};
 use crate::ui::Sheet;
 
 /// The OpenGL context, which must be current on this thread.
 pub type Gl = Rc<Context>;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Quality {
-    /// Coarse shadows, no smoothing of edges, and light may seep through thin walls
-    Low,
-    Medium,
-    /// The finest shadows
-    #[default]
-    High,
-}
-
-impl Quality {
-    /// For the start of a shader.
-    fn definitions(self) -> &'static str {
-        if self == Self::Low {
-            "#define LOW_QUALITY\n"
-        } else {
-            ""
-        }
-    }
-}
-
-/// What a mapper can look at in place of the game's own picture.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Inspection {
-    #[default]
-    Normal,
-    /// What collides, coloured by surface
-    Collision,
-    /// The light alone, on neutral grey
-    Light,
-    /// The same, with a ball for each baked cell
-    Probes,
-}
-
-impl Inspection {
-    pub fn next(self) -> Self {
-        let all = <Self as clap::ValueEnum>::value_variants();
-        all[(self as usize + 1) % all.len()]
-    }
+/// One camera's part of the screen.
+pub struct Pane {
+    pub camera: Camera,
+    pub place: Rect,
+    /// From 0 to 1.
+    pub blur: f32,
 }
 
 pub struct Renderer {
     pub inspection: Inspection,
-    gl: Gl,
+    render_scale: f32,
+    device: Device,
     /// What the ground and the scenery were last built for.
     built: Option<(Arc<Arena>, bool)>,
+    ground: Option<Ground>,
     scenery: Scenery,
-    targets: Option<Targets>,
-    ground: Ground,
     figures: Figures,
-    puffs: Puffs,
+    grain: Texture2d,
     shadows: Shadows,
     volumes: Volumes,
     reflections: Reflections,
-    sky: Sky,
-    ink: Ink,
-    finish: Finish,
+    targets: Option<Targets>,
     overlay: Overlay,
 }
 
 impl Renderer {
-    pub fn new(gl: &Gl, quality: Quality) -> Result<Self> {
+    pub fn new(gl: &Gl, graphics: Graphics) -> Result<Self> {
         Ok(Self {
             inspection: Inspection::Normal,
-            gl: Rc::clone(gl),
+            render_scale: graphics.render_scale,
+            device: Device::new(gl, graphics.quality),
             built: None,
-            scenery: Scenery::new(gl, quality)?,
-            targets: None,
-            ground: Ground::new(gl, quality)?,
-            figures: Figures::new(gl, quality)?,
-            puffs: Puffs::new(gl, quality)?,
-            shadows: Shadows::new(gl, quality)?,
+            ground: None,
+            scenery: Scenery::default(),
+            figures: Figures::default(),
+            grain: soil::grain(gl)?,
+            shadows: Shadows::new(gl)?,
             volumes: Volumes::new(gl)?,
             reflections: Reflections::new(gl)?,
-            sky: Sky::new(gl, quality)?,
-            ink: Ink::new(gl)?,
-            finish: Finish::new(gl, quality)?,
-            overlay: Overlay::new(gl)?,
+            targets: None,
+            overlay: Overlay::default(),
         })
     }
 
-    /// Draws what each camera sees into its rectangle of `screen`. The rectangles are all one size.
-    pub fn draw(
-        &mut self,
-        screen: &mut impl Surface,
-        scene: &Scene,
-        views: &[(Camera, Rect)],
-    ) -> Result<()> {
+    /// The panes are all one size.
+    pub fn draw(&mut self, screen: &mut impl Surface, scene: &Scene, panes: &[Pane]) -> Result<()> {
+        self.device.shows_light_alone =
+            matches!(self.inspection, Inspection::Light | Inspection::Probes);
+        self.device.has_sun = scene.setting.arena.map().sun.irradiance != Vec3::ZERO;
         self.build_if_changed(scene)?;
-        self.volumes.update(&self.gl, &scene.ambience)?;
-        self.reflections.update(&self.gl, &scene.ambience)?;
-        self.puffs.upload(&self.gl, scene)?;
-        views
+        self.device.workload.take();
+        self.volumes.update(&self.device.gl, &scene.ambience)?;
+        self.reflections.update(&self.device.gl, &scene.ambience)?;
+        self.figures.pose(&self.device.gl, scene)?;
+        let puffs = scene.puffs(&panes.iter().map(|pane| pane.camera.eye).collect::<Vec<_>>());
+        let lights: Vec<_> = scene.lights().collect();
+        panes
             .iter()
-            .try_for_each(|(camera, place)| self.draw_view(screen, scene, camera, *place))
+            .try_for_each(|pane| self.draw_pane(screen, scene, pane, &puffs, &lights))
     }
 
     /// Draws the HUD over whatever is on `screen`.
     pub fn draw_sheet(&mut self, screen: &mut impl Surface, sheet: Sheet) -> Result<()> {
-        self.overlay.draw(&self.gl, screen, sheet)
+        self.overlay.draw(&self.device, screen, sheet)
+    }
+
+    pub fn workload(&self) -> Workload {
+        self.device.workload.get()
     }
 
     fn build_if_changed(&mut self, scene: &Scene) -> Result<()> {
-        let (arena, shows_collision) = (
+        let (gl, arena, shows_collision) = (
+            &self.device.gl,
             &scene.setting.arena,
             self.inspection == Inspection::Collision,
         );
         let old = self.built.replace((Arc::clone(arena), shows_collision));
-        let old = old
-            .filter(|&(_, showed_collision)| showed_collision == shows_collision)
-            .map(|(old, _)| old);
-        if old.as_ref().is_some_and(|old| Arc::ptr_eq(old, arena)) {
+        if old.is_some_and(|(old, showed_collision)| {
+            Arc::ptr_eq(&old, arena) && showed_collision == shows_collision
+        }) {
             return Ok(());
         }
-        if shows_collision {
-            self.scenery.build_collision(&self.gl, arena.map())?;
-        } else if !old.is_some_and(|old| Arc::ptr_eq(old.map(), arena.map())) {
-            self.scenery.build(&self.gl, arena.map())?;
+        self.scenery = if shows_collision {
+            Scenery::of_collision(gl, arena)?
+        } else {
+            Scenery::of(gl, arena)?
+        };
+        self.ground = arena
+            .terrain()
+            .map(|terrain| Ground::of(gl, arena, terrain))
+            .transpose()?;
+        if self.device.has_sun {
+            self.shadows
+                .cast_ground(&self.device, scene, self.ground.as_ref(), &self.scenery)?;
         }
-        self.ground.build(&self.gl, arena)?;
-        self.shadows
-            .cast_ground(&self.gl, scene, &self.ground, &self.scenery)
+        Ok(())
     }
 
-    fn draw_view(
+    fn draw_pane(
         &mut self,
         screen: &mut impl Surface,
         scene: &Scene,
-        camera: &Camera,
-        place: Rect,
+        pane: &Pane,
+        puffs: &[Puff],
+        lights: &[Light],
     ) -> Result<()> {
-        let size = (place.width.max(1), place.height.max(1));
+        let (device, gl) = (&self.device, &self.device.gl);
+        let size = (UVec2::new(pane.place.width, pane.place.height).as_vec2() * self.render_scale)
+            .as_uvec2()
+            .max(UVec2::ONE);
         let targets = match self.targets.take().filter(|targets| targets.size() == size) {
             Some(targets) => self.targets.insert(targets),
-            None => self.targets.insert(Targets::new(&self.gl, size)?),
+            None => self.targets.insert(Targets::new(gl, size, device.quality)?),
         };
-        self.shadows
-            .cast_figures(&self.gl, scene, camera, &mut self.figures)?;
-        let sources = Sources {
-            shadows: &self.shadows,
-            volumes: &self.volumes,
-            reflections: &self.reflections,
-            shows_light_alone: matches!(self.inspection, Inspection::Light | Inspection::Probes),
-        };
-        let lighting = Lighting::new(scene, camera, size, sources);
-        let frustum = Frustum::of(lighting.world_to_clip);
-
-        let mut solids = targets.for_solids(&self.gl)?;
-        solids.clear_color_and_depth((0.0, 0.0, 0.0, 0.0), 1.0);
-        self.figures
-            .draw(&self.gl, &mut solids, scene, &frustum, &lighting)?;
-        self.scenery.draw_opaque(&mut solids, &lighting)?;
-        self.ground.draw(&mut solids, &frustum, &lighting)?;
-        self.puffs.draw_puffs(&mut solids, &lighting)?;
-
-        if self.inspection == Inspection::Probes {
-            self.puffs.draw_probes(
-                &self.gl,
-                &mut solids,
-                &lighting,
-                camera.eye + camera.forward * 6.0,
-            )?;
+        let view = Viewpoint::new(
+            device,
+            scene,
+            pane.camera,
+            size,
+            self.reflections.seen_from(pane.camera.eye),
+        );
+        let grain = pass::blended(&self.grain).wrap_function(SamplerWrapFunction::Repeat);
+        if device.has_sun {
+            self.shadows.cast_figures(&view, &self.figures)?;
         }
 
-        let mut colour = targets.for_colour(&self.gl)?;
-        self.sky.draw(&mut colour, &lighting, self.ground.grain())?;
-        self.ink.draw(&mut colour, targets)?;
-        self.scenery.draw_see_through(&mut colour, &lighting)?;
-        self.puffs.draw_glows(&mut colour, &lighting)?;
-        self.finish.draw(screen, targets, place)
+        let mut solids = targets.begin(gl)?;
+        self.figures.draw(&mut solids, &view)?;
+        puffs::draw(&mut solids, &view, puffs)?;
+        self.scenery.draw_opaque(&mut solids, &view)?;
+        self.ground
+            .iter()
+            .try_for_each(|ground| ground.draw(&mut solids, &view, grain))?;
+        tracks::draw(&mut targets.with_depth(gl, &targets.albedo)?, &view)?;
+
+        let lighting = Lighting::new(&view, lights, &self.shadows, &self.volumes);
+        lighting.shade(targets)?;
+        let mut colour = targets.with_depth(gl, &targets.colour)?;
+        sky::draw(&mut colour, &lighting, targets, grain)?;
+        if self.inspection == Inspection::Probes {
+            puffs::draw_probes(&mut colour, &view, &lighting)?;
+        }
+        self.scenery
+            .draw_see_through(&mut colour, &view, &lighting.features(), &lighting)?;
+        lighting.draw_halos(&mut colour)?;
+
+        let post = if self.inspection == Inspection::Normal {
+            scene.setting.arena.map().mood.post
+        } else {
+            Post {
+                glow_weight: 0.0,
+                ..Post::default()
+            }
+        };
+        finish::draw(device, screen, targets, &post, pane.blur, pane.place)
     }
 }

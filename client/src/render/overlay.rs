@@ -9,13 +9,15 @@ use glium::index::PrimitiveType;
 use glium::texture::{MipmapsOption, RawImage2d};
 use glium::uniforms::MinifySamplerFilter;
 use glium::{
-    Blend, BlendingFunction, DrawParameters, IndexBuffer, LinearBlendingFactor, Program, Rect,
-    Surface, Texture2d, VertexBuffer, implement_vertex, uniform,
+    Blend, BlendingFunction, DrawParameters, IndexBuffer, LinearBlendingFactor, Rect, Surface,
+    Texture2d, VertexBuffer, implement_vertex, uniform,
 };
 
 use super::Gl;
-use super::pass::{program, sources};
+use super::device::{Device, Shader, shader};
 use crate::ui::Sheet;
+
+const OVERLAY: Shader = shader!("overlay");
 
 #[derive(Clone, Copy)]
 struct Vertex {
@@ -25,22 +27,15 @@ struct Vertex {
 }
 implement_vertex!(Vertex, position, uv, tint);
 
+#[derive(Default)]
 pub(super) struct Overlay {
-    program: Program,
     textures: HashMap<TextureId, Texture2d>,
 }
 
 impl Overlay {
-    pub(super) fn new(gl: &Gl) -> Result<Self> {
-        Ok(Self {
-            program: program(gl, sources!("overlay"))?,
-            textures: HashMap::new(),
-        })
-    }
-
     pub(super) fn draw(
         &mut self,
-        gl: &Gl,
+        device: &Device,
         screen: &mut impl Surface,
         mut sheet: Sheet,
     ) -> Result<()> {
@@ -51,10 +46,10 @@ impl Overlay {
         for (id, deltas) in changed {
             deltas
                 .iter()
-                .try_for_each(|delta| self.update_texture(gl, id, delta))?;
+                .try_for_each(|delta| self.update_texture(&device.gl, id, delta))?;
         }
         for primitive in &sheet.primitives {
-            self.draw_primitive(gl, screen, primitive, sheet.pixels_per_point)?;
+            self.draw_primitive(device, screen, primitive, sheet.pixels_per_point)?;
         }
         self.textures.retain(|id, _| !freed.contains(id));
         Ok(())
@@ -86,7 +81,7 @@ impl Overlay {
 
     fn draw_primitive(
         &self,
-        gl: &Gl,
+        device: &Device,
         screen: &mut impl Surface,
         clipped: &ClippedPrimitive,
         scale: f32,
@@ -102,8 +97,8 @@ impl Overlay {
             uv: vertex.uv.into(),
             tint: vertex.color.to_normalized_gamma_f32(),
         });
-        let vertices = VertexBuffer::new(gl, &vertices.collect::<Vec<_>>())?;
-        let indices = IndexBuffer::new(gl, PrimitiveType::TrianglesList, &mesh.indices)?;
+        let vertices = VertexBuffer::new(&device.gl, &vertices.collect::<Vec<_>>())?;
+        let indices = IndexBuffer::new(&device.gl, PrimitiveType::TrianglesList, &mesh.indices)?;
 
         let (width, height) = screen.get_dimensions();
         let clip = clipped.clip_rect * scale;
@@ -132,6 +127,12 @@ impl Overlay {
             scissor: Some(scissor),
             ..DrawParameters::default()
         };
-        Ok(screen.draw(&vertices, &indices, &self.program, &uniforms, &parameters)?)
+        device.draw(
+            screen,
+            (&vertices, &indices, indices.len() / 3),
+            &*device.program(&OVERLAY, &[])?,
+            &uniforms,
+            &parameters,
+        )
     }
 }

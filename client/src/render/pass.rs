@@ -1,56 +1,15 @@
-//! What the passes have in common: shader programs, depth testing and culling.
+//! What the passes have in common: ways of drawing, and of sampling.
 
 use anyhow::{Context, Result};
-use glam::{Mat4, Vec3, Vec4};
 use glium::draw_parameters::BackfaceCullingMode;
-use glium::index::{NoIndices, PrimitiveType};
-use glium::program::ProgramCreationInput;
-use glium::uniforms::{UniformValue, Uniforms};
-use glium::vertex::{EmptyVertexAttributes, PerInstance};
-use glium::{Depth, DepthTest, DrawParameters, Program, Surface, Vertex, VertexBuffer};
-
-use super::{Gl, Quality};
-
-/// The sources of a program: `shaders/NAME.glsl` for each name, one after the other.
-macro_rules! sources {
-    ($($name:literal),+) => { &[$(include_str!(concat!("shaders/", $name, ".glsl"))),+] };
-}
-pub(super) use sources;
-
-/// A program that starts with `lighting.glsl`.
-pub(super) fn lit_program(gl: &Gl, quality: Quality, own: &[&str]) -> Result<Program> {
-    program(
-        gl,
-        &[
-            &[quality.definitions()][..],
-            sources!("volume", "lighting"),
-            own,
-        ]
-        .concat(),
-    )
-}
-
-/// Compiles the sources twice: with `VERTEX` defined, and with `FRAGMENT`.
-pub(super) fn program(gl: &Gl, sources: &[&str]) -> Result<Program> {
-    let stage = |name: &str, direction: &str| {
-        format!(
-            "#version 330 core\n#define {name}\n#define between {direction}\n{}",
-            sources.concat()
-        )
-    };
-    let input = ProgramCreationInput::SourceCode {
-        vertex_shader: &stage("VERTEX", "out"),
-        fragment_shader: &stage("FRAGMENT", "in"),
-        tessellation_control_shader: None,
-        tessellation_evaluation_shader: None,
-        geometry_shader: None,
-        transform_feedback_varyings: None,
-        // The last pass encodes sRGB itself, so OpenGL must not do it again.
-        outputs_srgb: true,
-        uses_point_size: false,
-    };
-    Program::new(gl, input).context("the graphics driver refused a shader")
-}
+use glium::uniforms::{
+    MagnifySamplerFilter, MinifySamplerFilter, Sampler, SamplerWrapFunction, UniformValue, Uniforms,
+};
+use glium::vertex::{PerInstance, VertexBufferSlice};
+use glium::{
+    Blend, BlendingFunction, Depth, DepthTest, DrawParameters, LinearBlendingFactor, Texture2d,
+    Vertex,
+};
 
 /// For opaque things.
 pub(super) fn solid() -> DrawParameters<'static> {
@@ -77,39 +36,66 @@ pub(super) fn sided(parameters: DrawParameters, is_double_sided: bool) -> DrawPa
     }
 }
 
-/// Runs a program that starts with `screen.glsl` on every pixel.
-pub(super) fn cover(
-    surface: &mut impl Surface,
-    program: &Program,
-    uniforms: &impl Uniforms,
-    parameters: &DrawParameters,
-) -> Result<()> {
-    let (corners, triangle) = (
-        EmptyVertexAttributes { len: 3 },
-        NoIndices(PrimitiveType::TrianglesList),
-    );
-    Ok(surface.draw(corners, triangle, program, uniforms, parameters)?)
-}
-
-/// The four sides of what a projection sees.
-pub(super) struct Frustum([Vec4; 4]);
-
-impl Frustum {
-    pub(super) fn of(world_to_clip: Mat4) -> Self {
-        let [x, y, w] = [0, 1, 3].map(|row| world_to_clip.row(row));
-        Self([w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length()))
-    }
-
-    pub(super) fn touches(&self, centre: Vec3, radius: f32) -> bool {
-        self.0
-            .iter()
-            .all(|plane| plane.dot(centre.extend(1.0)) > -radius)
+/// Draws where `test` passes, and hides nothing.
+pub(super) fn tested(test: DepthTest) -> DrawParameters<'static> {
+    DrawParameters {
+        depth: Depth {
+            test,
+            ..Depth::default()
+        },
+        ..DrawParameters::default()
     }
 }
 
-/// A buffer whose elements are copies of a mesh, not its vertices.
-pub(super) fn instances<T: Vertex>(buffer: &VertexBuffer<T>) -> Result<PerInstance<'_>> {
-    buffer
+pub(super) fn adding(test: DepthTest) -> DrawParameters<'static> {
+    blending(test, LinearBlendingFactor::One, LinearBlendingFactor::One)
+}
+
+pub(super) fn multiplying(test: DepthTest) -> DrawParameters<'static> {
+    blending(
+        test,
+        LinearBlendingFactor::DestinationColor,
+        LinearBlendingFactor::Zero,
+    )
+}
+
+fn blending(
+    test: DepthTest,
+    source: LinearBlendingFactor,
+    destination: LinearBlendingFactor,
+) -> DrawParameters<'static> {
+    let function = BlendingFunction::Addition {
+        source,
+        destination,
+    };
+    DrawParameters {
+        blend: Blend {
+            color: function,
+            alpha: function,
+            ..Blend::default()
+        },
+        ..tested(test)
+    }
+}
+
+pub(super) fn blended(image: &Texture2d) -> Sampler<'_, Texture2d> {
+    image
+        .sampled()
+        .wrap_function(SamplerWrapFunction::Clamp)
+        .minify_filter(MinifySamplerFilter::Linear)
+}
+
+pub(super) fn exact(image: &Texture2d) -> Sampler<'_, Texture2d> {
+    blended(image)
+        .minify_filter(MinifySamplerFilter::Nearest)
+        .magnify_filter(MagnifySamplerFilter::Nearest)
+}
+
+/// Elements that are copies of a mesh, not its vertices.
+pub(super) fn instances<'a, T: Vertex>(
+    slice: &'a VertexBufferSlice<'a, T>,
+) -> Result<PerInstance<'a>> {
+    slice
         .per_instance()
         .ok()
         .context("the graphics driver cannot draw instances")

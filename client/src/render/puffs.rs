@@ -1,163 +1,149 @@
-//! Draws particles. Puffs are opaque, so they need no sorting; glows only add light.
+//! Draws particles. They are opaque, so they need no sorting, and are lit like anything else.
+
+use std::f32::consts::TAU;
 
 use anyhow::Result;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use glium::index::{NoIndices, PrimitiveType};
-use glium::vertex::EmptyVertexAttributes;
-use glium::{
-    Blend, BlendingFunction, Depth, DepthTest, DrawParameters, LinearBlendingFactor, Program,
-    Surface, VertexBuffer, implement_vertex,
-};
+use glium::uniforms::Uniforms;
+use glium::{Surface, VertexBuffer, implement_vertex};
+use treadfall_shared::content::ParticleShape;
 
-use super::lighting::Lighting;
-use super::pass::{instances, lit_program, solid, sources};
-use super::{Gl, Quality};
-use crate::scene::Scene;
+use super::device::{Shader, shader};
+use super::pass::{sided, solid};
+use super::viewpoint::Viewpoint;
+use crate::scene::Puff;
+
+const PUFF: Shader = shader!("camera", "solid", "puff");
+const PROBE: Shader = shader!("camera", "volume", "probe");
+
+/// A spark is as long as its path in this many seconds.
+const STREAK: f32 = 0.03;
+/// Anything with a smaller radius than this many pixels is left out.
+const SMALLEST: f32 = 0.5;
 
 #[derive(Clone, Copy)]
-struct Sprite {
-    /// Centre and radius.
-    sphere: [f32; 4],
-    tint: [f32; 3],
-    heat: f32,
-    seed: f32,
+struct Vertex {
+    position: [f32; 3],
+    place: [f32; 2],
+    colour: [f32; 3],
+    glow: [f32; 3],
+    /// Its heat, its spin in radians, and its shape.
+    traits: [f32; 3],
 }
-implement_vertex!(Sprite, sphere, tint, heat, seed);
+implement_vertex!(Vertex, position, place, colour, glow, traits);
 
-impl Sprite {
-    fn new(position: Vec3, radius: f32, colour: Vec3) -> Self {
-        Self {
-            sphere: position.extend(radius).into(),
-            tint: colour.into(),
-            heat: 0.0,
-            seed: 0.0,
-        }
-    }
+pub(super) fn draw(surface: &mut impl Surface, view: &Viewpoint, puffs: &[Puff]) -> Result<()> {
+    let all = puffs
+        .iter()
+        .copied()
+        .chain(view.scene.weather(view.camera.eye));
+    draw_all(surface, view, all, &PUFF, view)
 }
 
-struct Batch {
-    program: Program,
-    sprites: Option<VertexBuffer<Sprite>>,
-}
-
-impl Batch {
-    fn upload(&mut self, gl: &Gl, sprites: impl Iterator<Item = Sprite>) -> Result<()> {
-        let sprites: Vec<_> = sprites.collect();
-        self.sprites = (!sprites.is_empty())
-            .then(|| VertexBuffer::new(gl, &sprites))
-            .transpose()?;
-        Ok(())
-    }
-
-    fn draw(
-        &self,
-        surface: &mut impl Surface,
-        lighting: &Lighting,
-        parameters: &DrawParameters,
-    ) -> Result<()> {
-        let Some(sprites) = &self.sprites else {
-            return Ok(());
-        };
-        let squares = (EmptyVertexAttributes { len: 4 }, instances(sprites)?);
-        Ok(surface.draw(
-            squares,
-            NoIndices(PrimitiveType::TriangleStrip),
-            &self.program,
-            lighting,
-            parameters,
-        )?)
-    }
-}
-
-pub(super) struct Puffs {
-    puffs: Batch,
-    glows: Batch,
-    probes: Batch,
-}
-
-impl Puffs {
-    pub(super) fn new(gl: &Gl, quality: Quality) -> Result<Self> {
-        Ok(Self {
-            puffs: Batch {
-                program: lit_program(gl, quality, sources!("sprite", "puff"))?,
-                sprites: None,
-            },
-            probes: Batch {
-                program: lit_program(gl, quality, sources!("sprite", "probe"))?,
-                sprites: None,
-            },
-            glows: Batch {
-                program: lit_program(gl, quality, sources!("sprite", "glow"))?,
-                sprites: None,
-            },
-        })
-    }
-
-    /// Takes this frame's particles, for every view to share.
-    pub(super) fn upload(&mut self, gl: &Gl, scene: &Scene) -> Result<()> {
-        let puffs = scene.puffs().map(|puff| Sprite {
-            heat: puff.heat,
-            seed: puff.seed,
-            ..Sprite::new(puff.position, puff.radius, puff.colour)
-        });
-        self.puffs.upload(gl, puffs)?;
-        self.glows.upload(
-            gl,
-            scene
-                .glows()
-                .map(|glow| Sprite::new(glow.position, glow.radius, glow.colour)),
-        )
-    }
-
-    pub(super) fn draw_puffs(&self, surface: &mut impl Surface, lighting: &Lighting) -> Result<()> {
-        self.puffs.draw(surface, lighting, &solid())
-    }
-
-    /// Draws a ball for each baked cell around `focus`, from the finest volume there.
-    pub(super) fn draw_probes(
-        &mut self,
-        gl: &Gl,
-        surface: &mut impl Surface,
-        lighting: &Lighting,
-        focus: Vec3,
-    ) -> Result<()> {
-        const REACH_IN_CELLS: f32 = 12.0;
-        let mut volumes = lighting
-            .scene
-            .ambience
-            .now
-            .iter()
-            .flat_map(|baked| &baked.volumes);
-        let volume = volumes.find(|volume| volume.cover(focus.into()) > 0.0);
-        let balls = volume.into_iter().flat_map(|volume| {
+/// Draws a ball for each baked cell in front of the camera, from the finest volume there.
+pub(super) fn draw_probes(
+    surface: &mut impl Surface,
+    view: &Viewpoint,
+    light: &impl Uniforms,
+) -> Result<()> {
+    const REACH_IN_CELLS: f32 = 12.0;
+    let focus = view.camera.eye + view.camera.forward * 6.0;
+    let mut volumes = view
+        .scene
+        .ambience
+        .now
+        .iter()
+        .flat_map(|baked| &baked.volumes);
+    let balls = volumes
+        .find(|volume| volume.cover(focus.into()) > 0.0)
+        .into_iter()
+        .flat_map(|volume| {
             let size = volume.grid.cell.max_element();
             let centres = (0..volume.grid.count())
                 .filter(|&cell| !volume.is_buried(cell))
                 .map(|cell| Vec3::from(volume.grid.centre(cell)));
+            // The shader finds the cell by the colour.
             centres
                 .filter(move |centre| centre.distance(focus) < REACH_IN_CELLS * size)
-                .map(move |centre| Sprite::new(centre, 0.07 * size, Vec3::ONE))
+                .map(move |centre| Puff {
+                    position: centre,
+                    colour: centre,
+                    radius: 0.07 * size,
+                    ..Puff::default()
+                })
         });
-        self.probes.upload(gl, balls)?;
-        self.probes.draw(surface, lighting, &solid())
-    }
+    draw_all(surface, view, balls, &PROBE, light)
+}
 
-    pub(super) fn draw_glows(&self, surface: &mut impl Surface, lighting: &Lighting) -> Result<()> {
-        let add = BlendingFunction::Addition {
-            source: LinearBlendingFactor::One,
-            destination: LinearBlendingFactor::One,
-        };
-        let parameters = DrawParameters {
-            depth: Depth {
-                test: DepthTest::IfLess,
-                ..Depth::default()
-            },
-            blend: Blend {
-                color: add,
-                ..Blend::default()
-            },
-            ..DrawParameters::default()
-        };
-        self.glows.draw(surface, lighting, &parameters)
+fn draw_all(
+    surface: &mut impl Surface,
+    view: &Viewpoint,
+    puffs: impl Iterator<Item = Puff>,
+    shader: &Shader,
+    uniforms: &impl Uniforms,
+) -> Result<()> {
+    let mut seen: Vec<_> = puffs
+        .filter(|puff| {
+            view.lens.sees(puff.position, puff.radius)
+                && puff.radius > SMALLEST * view.pixel_at(puff.position)
+        })
+        .collect();
+    if seen.is_empty() {
+        return Ok(());
     }
+    // The nearest go first, to hide the rest before those are shaded.
+    seen.sort_by_cached_key(|puff| puff.position.distance_squared(view.camera.eye).to_bits());
+    view.device.count(|load| load.particles += seen.len());
+    let vertices: Vec<_> = seen.iter().flat_map(|puff| square(puff, view)).collect();
+    let buffer = VertexBuffer::new(&view.device.gl, &vertices)?;
+    let mesh = (
+        &buffer,
+        NoIndices(PrimitiveType::TrianglesList),
+        vertices.len() / 3,
+    );
+    view.device.draw(
+        surface,
+        mesh,
+        &*view.device.program(shader, &[])?,
+        uniforms,
+        &sided(solid(), true),
+    )
+}
+
+/// Two triangles that face the camera.
+fn square(puff: &Puff, view: &Viewpoint) -> [Vertex; 6] {
+    let ((to_eye, range), [right, up]) = (
+        (view.camera.eye - puff.position).normalize_and_length(),
+        view.axes,
+    );
+    // It shrinks away as the camera comes close, rather than fill the picture.
+    let radius = puff.radius * ((range - puff.radius - 1.0) / 4.0).clamp(0.0, 1.0);
+    // It stands at the front of its sphere, so that the ground does not cut it in half.
+    let front = puff.position + to_eye * radius * 0.7;
+    let path = Vec2::new(puff.velocity.dot(right), puff.velocity.dot(up)) * STREAK;
+    let (spin, length) = if puff.shape == ParticleShape::Spark {
+        (path.to_angle(), radius + path.length())
+    } else {
+        (puff.spin * TAU, radius)
+    };
+    let turn = Vec2::from_angle(spin);
+    [
+        [-1.0, -1.0],
+        [1.0, -1.0],
+        [1.0, 1.0],
+        [-1.0, -1.0],
+        [1.0, 1.0],
+        [-1.0, 1.0],
+    ]
+    .map(|place| {
+        let offset = turn.rotate(Vec2::from(place) * Vec2::new(length, radius));
+        Vertex {
+            position: (front + right * offset.x + up * offset.y).into(),
+            place,
+            colour: puff.colour.into(),
+            glow: puff.glow.into(),
+            traits: [puff.heat, spin, f32::from(puff.shape as u8)],
+        }
+    })
 }

@@ -2,38 +2,26 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use egui::ecolor::gamma_u8_from_linear_f32;
 use glam::Vec3;
-use glium::Surface;
-use glium::framebuffer::SimpleFrameBuffer;
-use glium::texture::{
-    CubeLayer, Cubemap, MipmapsOption, RawImage2d, Texture2d, UncompressedFloatFormat,
-};
-use glium::uniforms::MagnifySamplerFilter;
+use glium::texture::Cubemap;
 
 use super::Gl;
+use super::pictures::cube;
 use crate::bake::{Baked, Reflection};
 use crate::scene::Ambience;
 
-const FORMAT: UncompressedFloatFormat = UncompressedFloatFormat::F16F16F16F16;
-const FACES: [CubeLayer; 6] = [
-    CubeLayer::PositiveX,
-    CubeLayer::NegativeX,
-    CubeLayer::PositiveY,
-    CubeLayer::NegativeY,
-    CubeLayer::PositiveZ,
-    CubeLayer::NegativeZ,
-];
-
 pub(super) struct Reflections {
     uploaded: Option<Arc<Baked>>,
-    /// Each is scaled to a mean brightness of one, since the light on a surface sets its strength.
+    /// Each is scaled to a mean of white, since the light on a surface gives it its strength and its tint.
     cubes: Vec<(Vec3, Cubemap)>,
     plain: Cubemap,
     /// From 0 to 1, as they fade in.
     strength: f32,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Reflected<'a> {
     pub(super) cubes: [&'a Cubemap; 2],
     /// What these leave of a whole is reflected as plain white.
@@ -45,7 +33,7 @@ impl Reflections {
         Ok(Self {
             uploaded: None,
             cubes: Vec::new(),
-            plain: upload(gl, &[vec![Vec3::ONE; 6]], 1.0)?,
+            plain: cube(gl, 1, |_, _| vec![0; 4])?,
             strength: 0.0,
         })
     }
@@ -53,12 +41,7 @@ impl Reflections {
     pub(super) fn update(&mut self, gl: &Gl, ambience: &Ambience) -> Result<()> {
         self.strength = 1.0 - ambience.lingering;
         if self.uploaded.as_ref().map(Arc::as_ptr) != ambience.now.as_ref().map(Arc::as_ptr) {
-            let cube = |reflection: &Reflection| {
-                Ok((
-                    reflection.position,
-                    upload(gl, &reflection.levels, reflection.mean_brightness())?,
-                ))
-            };
+            let cube = |reflection: &Reflection| Ok((reflection.position, upload(gl, reflection)?));
             self.cubes = ambience
                 .now
                 .iter()
@@ -89,31 +72,23 @@ impl Reflections {
     }
 }
 
-fn upload(gl: &Gl, levels: &[Vec<Vec3>], brightness: f32) -> Result<Cubemap> {
-    let side = 1 << (levels.len() - 1);
-    let cube = Cubemap::empty_with_format(gl, FORMAT, MipmapsOption::EmptyMipmaps, side)?;
-    for (level, pixels) in (0..).zip(levels) {
-        let (side, target) = (
-            side >> level,
-            cube.mipmap(level).context("a cube map lacks a level")?,
-        );
-        for (face, pixels) in FACES.into_iter().zip(pixels.chunks(pixels.len() / 6)) {
-            let pixels: Vec<_> = pixels
-                .iter()
-                .flat_map(|pixel| (pixel / brightness.max(1e-6)).to_array())
-                .collect();
-            // glium cannot write a cube's face, only draw on it.
-            let flat = Texture2d::with_format(
-                gl,
-                RawImage2d::from_raw_rgb(pixels, (side, side)),
-                FORMAT,
-                MipmapsOption::NoMipmap,
-            )?;
-            flat.as_surface().fill(
-                &SimpleFrameBuffer::new(gl, target.image(face))?,
-                MagnifySamplerFilter::Nearest,
-            );
-        }
-    }
-    Ok(cube)
+fn upload(gl: &Gl, reflection: &Reflection) -> Result<Cubemap> {
+    // As `material.glsl` has it, a picture's white is four times the mean.
+    let mean = reflection.mean();
+    let white = 4.0 * mean.max(Vec3::splat(0.2 * mean.max_element() + 1e-6));
+    cube(gl, Reflection::SIDE, |face, side| {
+        let pixels = &reflection.levels[(Reflection::SIDE / side).ilog2() as usize];
+        let pixels = pixels
+            .iter()
+            .skip(face * pixels.len() / 6)
+            .take(pixels.len() / 6);
+        pixels
+            .flat_map(|pixel| {
+                (pixel / white)
+                    .extend(1.0)
+                    .to_array()
+                    .map(gamma_u8_from_linear_f32)
+            })
+            .collect()
+    })
 }

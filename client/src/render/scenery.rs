@@ -1,19 +1,42 @@
-//! Draws a map's model, one call for each material, or else its collision mesh.
+//! Draws a map's model, or else its collision mesh. Each material's triangles are cut into chunks, which
+//! are culled and simplified one by one.
 
 use anyhow::Result;
-use glam::{Mat3, Mat4, Vec3};
-
+use glam::{Vec3, Vec4};
 use glium::index::PrimitiveType;
-use glium::uniforms::{UniformValue, Uniforms};
+use glium::uniforms::Uniforms;
 use glium::{
-    Blend, DrawParameters, IndexBuffer, Program, Surface, VertexBuffer, implement_vertex, uniform,
+    Blend, DepthTest, DrawParameters, IndexBuffer, Surface, VertexBuffer, implement_vertex, uniform,
 };
-use treadfall_shared::content::{self, Alpha, Map, Material, Piece, Texture};
+use rayon::prelude::*;
+use treadfall_shared::arena::{Arena, Bounds};
+use treadfall_shared::content::{self, Alpha, Material, Piece};
 
-use super::lighting::Lighting;
-use super::pass::{both, lit_program, program, sided, solid, sources};
+use super::Gl;
+use super::coat::{self, Coat};
+use super::detail::{self, Chunk};
+use super::device::{Device, Features, Shader, shader};
+use super::pass::{both, sided, solid, tested};
 use super::pictures::Pictures;
-use super::{Gl, Quality};
+use super::shadows::DEPTH;
+use super::viewpoint::{Lens, Viewpoint};
+
+const SOLID: Shader = shader!("camera", "material", "solid", "scenery");
+const SEE_THROUGH: Shader = shader!(
+    "camera",
+    "material",
+    "volume",
+    "daylight",
+    "air",
+    "lamp",
+    "see_through",
+    "scenery"
+);
+const CUT_OUT_DEPTH: Shader = shader!("camera", "material", "scenery");
+
+/// A chunk is halved while it has more triangles than the first figure, or than the map has over the second.
+const CHUNK_TRIANGLES: usize = 1500;
+const CHUNKS: usize = 600;
 
 #[derive(Clone, Copy)]
 struct Vertex {
@@ -26,93 +49,63 @@ implement_vertex!(Vertex, position, normal, uvs, tint);
 
 struct Batch {
     material: Material,
+    /// As `ink.glsl` numbers them.
+    part: f32,
+    has_facets: bool,
     vertices: VertexBuffer<Vertex>,
     indices: IndexBuffer<u32>,
+    chunks: Vec<Chunk>,
 }
 
-impl Batch {
-    fn new<'a>(
-        gl: &Gl,
-        material: Material,
-        pieces: impl IntoIterator<Item = &'a Piece>,
-    ) -> Result<Self> {
-        let (mut vertices, mut indices) = (Vec::new(), Vec::new());
-        for piece in pieces {
-            indices.extend(
-                piece
-                    .triangles
-                    .as_flattened()
-                    .iter()
-                    .map(|index| index + vertices.len() as u32),
-            );
-            vertices.extend(piece.vertices.iter().map(
-                |&content::Vertex {
-                     position,
-                     normal,
-                     uvs: [a, b],
-                     colour,
-                 }| Vertex {
-                    position: position.into(),
-                    normal: normal.into(),
-                    uvs: [a.x, a.y, b.x, b.y],
-                    tint: colour,
-                },
-            ));
-        }
-        let indices = IndexBuffer::immutable(gl, PrimitiveType::TrianglesList, &indices)?;
-        Ok(Self {
-            material,
-            vertices: VertexBuffer::immutable(gl, &vertices)?,
-            indices,
-        })
-    }
-}
-
+#[derive(Default)]
 pub(super) struct Scenery {
-    lit: Program,
-    depth_only: Program,
     batches: Vec<Batch>,
     pictures: Pictures,
 }
 
 impl Scenery {
-    pub(super) fn new(gl: &Gl, quality: Quality) -> Result<Self> {
-        Ok(Self {
-            lit: lit_program(gl, quality, sources!("material", "scenery"))?,
-            depth_only: program(gl, sources!("material", "scenery_depth"))?,
-            batches: Vec::new(),
-            pictures: Pictures::none(gl)?,
-        })
-    }
-
-    pub(super) fn build(&mut self, gl: &Gl, map: &Map) -> Result<()> {
-        let mut by_material = vec![Vec::new(); map.model.materials.len()];
-        map.drawn()
-            .for_each(|piece| by_material[piece.material].push(piece));
-        let used = map
-            .model
+    pub(super) fn of(gl: &Gl, arena: &Arena) -> Result<Self> {
+        let (model, strewn) = (&arena.map().model, arena.strewn_pieces());
+        let mut by_material = vec![Vec::new(); model.materials.len()];
+        for piece in arena
+            .map()
+            .drawn()
+            .chain(&strewn)
+            .filter(|piece| !piece.triangles.is_empty())
+        {
+            by_material[piece.material].push(piece);
+        }
+        let most = CHUNK_TRIANGLES.max(
+            by_material
+                .iter()
+                .flatten()
+                .map(|piece| piece.triangles.len())
+                .sum::<usize>()
+                / CHUNKS,
+        );
+        let used = model
             .materials
             .iter()
             .zip(by_material)
             .filter(|(_, pieces)| !pieces.is_empty());
-        self.batches = used
-            .map(|(material, pieces)| Batch::new(gl, material.clone(), pieces))
-            .collect::<Result<_>>()?;
-        self.pictures = Pictures::of(gl, &map.model)?;
-        Ok(())
+        let batches = used
+            .enumerate()
+            .map(|(number, (material, pieces))| Batch::new(gl, material, number, pieces, most));
+        Ok(Self {
+            batches: batches.collect::<Result<_>>()?,
+            pictures: Pictures::of(gl, model),
+        })
     }
 
-    /// Shows what collides in place of the model, each triangle in the colour of its surface.
-    pub(super) fn build_collision(&mut self, gl: &Gl, map: &Map) -> Result<()> {
+    /// Each triangle is in the colour of its surface.
+    pub(super) fn of_collision(gl: &Gl, arena: &Arena) -> Result<Self> {
         let mut piece = Piece::default();
         for (number, (corners, surface)) in
-            (0_u32..).zip(map.solids.iter().flat_map(|solids| solids.triangles()))
+            (0_u32..).zip(arena.solids().iter().flat_map(|solids| solids.triangles()))
         {
             // Neighbours differ a little in shade, so that the triangles show.
             let shade = 0.8 + 0.2 * (number.wrapping_mul(2_654_435_761) >> 29) as f32 / 7.0;
-            let colour = (map.surfaces.def(surface).colour * shade)
-                .extend(1.0)
-                .into();
+            let colour = (arena.surface(surface).colour * shade).extend(1.0).into();
             piece.vertices.extend(corners.map(|corner| content::Vertex {
                 colour,
                 ..content::Vertex::at(corner)
@@ -122,144 +115,228 @@ impl Scenery {
                 .push([0, 1, 2].map(|corner| 3 * number + corner));
         }
         let material = Material {
-            colour: Vec3::ONE.extend(1.0),
             is_double_sided: true,
-            ..Material::default()
+            ..Material::plain("", Vec4::ONE)
         };
-        self.batches = (!piece.triangles.is_empty())
-            .then(|| Batch::new(gl, material, [&piece]))
-            .into_iter()
-            .collect::<Result<_>>()?;
+        let batch = (!piece.triangles.is_empty()).then(|| {
+            Batch::new(
+                gl,
+                &material,
+                0,
+                vec![&piece],
+                CHUNK_TRIANGLES.max(piece.triangles.len() / CHUNKS),
+            )
+        });
+        Ok(Self {
+            batches: batch.into_iter().collect::<Result<_>>()?,
+            ..Self::default()
+        })
+    }
+
+    pub(super) fn draw_opaque(&self, surface: &mut impl Surface, view: &Viewpoint) -> Result<()> {
+        for (batch, chunk, slack) in self.seen(view, false) {
+            batch.draw(
+                surface,
+                view,
+                &self.pictures,
+                chunk.level(slack),
+                (&SOLID, &[], view),
+                solid(),
+            )?;
+        }
         Ok(())
     }
 
-    pub(super) fn draw_opaque(
-        &self,
-        surface: &mut impl Surface,
-        lighting: &Lighting,
-    ) -> Result<()> {
-        self.draw(surface, false, &self.lit, lighting, &solid())
-    }
-
-    /// These hide nothing, and so go on after everything that does.
+    /// These hide nothing, and so go on after everything that does, the farthest first.
     pub(super) fn draw_see_through(
         &self,
         surface: &mut impl Surface,
-        lighting: &Lighting,
+        view: &Viewpoint,
+        features: Features,
+        light: &impl Uniforms,
     ) -> Result<()> {
-        let mut parameters = DrawParameters {
+        let parameters = DrawParameters {
             blend: Blend::alpha_blending(),
+            depth: tested(DepthTest::IfLess).depth,
             ..solid()
         };
-        parameters.depth.write = false;
-        self.draw(surface, true, &self.lit, lighting, &parameters)
+        for (batch, chunk, slack) in self.seen(view, true).into_iter().rev() {
+            batch.draw(
+                surface,
+                view,
+                &self.pictures,
+                chunk.level(slack),
+                (&SEE_THROUGH, features, light),
+                parameters.clone(),
+            )?;
+        }
+        Ok(())
     }
 
-    pub(super) fn draw_depth(&self, surface: &mut impl Surface, world_to_clip: Mat4) -> Result<()> {
-        self.draw(
-            surface,
-            false,
-            &self.depth_only,
-            &uniform! { world_to_clip: world_to_clip.to_cols_array_2d() },
-            // The back of a face stops the sun, as it does in the bake.
-            &sided(solid(), true),
-        )
+    pub(super) fn draw_depth(
+        &self,
+        device: &Device,
+        surface: &mut impl Surface,
+        lens: &Lens,
+    ) -> Result<()> {
+        for batch in self
+            .batches
+            .iter()
+            .filter(|batch| batch.material.alpha != Alpha::Blend)
+        {
+            let coat = Coat::dull(&batch.material, &self.pictures);
+            let program = match batch.material.alpha {
+                Alpha::Opaque => device.program(&DEPTH, &[])?,
+                _ => device.program(
+                    &CUT_OUT_DEPTH,
+                    &[&coat.features(false)[..], &[("DEPTH_ONLY", true)]].concat(),
+                )?,
+            };
+            let own = uniform! { world_to_clip: lens.world_to_clip.to_cols_array_2d(), base_colour: batch.material.colour.to_array() };
+            for level in batch
+                .chunks
+                .iter()
+                .filter_map(|chunk| Some(chunk.level(lens.slack_at(chunk.centre, chunk.radius)?)))
+            {
+                let mesh = (
+                    &batch.vertices,
+                    detail::slice(&batch.indices, level.clone())?,
+                    level.len() / 3,
+                );
+                // The back of a face stops the sun, as it does in the bake.
+                device.draw(
+                    surface,
+                    mesh,
+                    &program,
+                    &both(&coat, own),
+                    &sided(solid(), true),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Nearest first, each with how far off its model may be.
+    fn seen(&self, view: &Viewpoint, is_blended: bool) -> Vec<(&Batch, &Chunk, f32)> {
+        let batches = self
+            .batches
+            .iter()
+            .filter(|batch| (batch.material.alpha == Alpha::Blend) == is_blended);
+        let chunks = batches.flat_map(|batch| batch.chunks.iter().map(move |chunk| (batch, chunk)));
+        let mut seen: Vec<_> = chunks
+            .filter_map(|(batch, chunk)| {
+                Some((
+                    batch,
+                    chunk,
+                    view.lens.slack_at(chunk.centre, chunk.radius)?,
+                ))
+            })
+            .collect();
+        seen.sort_by_cached_key(|(_, chunk, _)| chunk.centre.distance(view.camera.eye).to_bits());
+        seen
+    }
+}
+
+impl Batch {
+    fn new(
+        gl: &Gl,
+        material: &Material,
+        number: usize,
+        pieces: Vec<&Piece>,
+        most: usize,
+    ) -> Result<Self> {
+        let (vertices, mut triangles) = detail::joined(pieces);
+        let is_textured = material.colour_map.or(material.emission_map).is_some();
+        let stretches = halved(&mut triangles, &vertices, most);
+        let levels: Vec<_> = stretches
+            .par_iter()
+            .map(|triangles| detail::levels(&vertices, triangles, is_textured))
+            .collect();
+        let mut indices = Vec::new();
+        let chunks = levels
+            .into_iter()
+            .map(|(bounds, levels)| Chunk::new(bounds, levels, &mut indices))
+            .collect();
+        let vertex = |content::Vertex {
+                          position,
+                          normal,
+                          uvs: [a, b],
+                          colour,
+                      }| Vertex {
+            position: position.into(),
+            normal: normal.into(),
+            uvs: [a.x, a.y, b.x, b.y],
+            tint: colour,
+        };
+        Ok(Self {
+            material: material.clone(),
+            has_facets: detail::has_facets(&vertices),
+            part: (3 + number % 125) as f32,
+            vertices: VertexBuffer::immutable(
+                gl,
+                &vertices.into_iter().map(vertex).collect::<Vec<_>>(),
+            )?,
+            indices: IndexBuffer::immutable(gl, PrimitiveType::TrianglesList, &indices)?,
+            chunks,
+        })
     }
 
     fn draw(
         &self,
         surface: &mut impl Surface,
-        is_blended: bool,
-        program: &Program,
-        shared: &impl Uniforms,
-        parameters: &DrawParameters,
+        view: &Viewpoint,
+        pictures: &Pictures,
+        level: std::ops::Range<usize>,
+        (shader, features, shared): (&Shader, Features, &impl Uniforms),
+        parameters: DrawParameters,
     ) -> Result<()> {
-        for batch in self
-            .batches
-            .iter()
-            .filter(|batch| (batch.material.alpha == Alpha::Blend) == is_blended)
-        {
-            let parameters = sided(parameters.clone(), batch.material.is_double_sided);
-            let uniforms = both(shared, MaterialUniforms(&batch.material, &self.pictures));
-            surface.draw(
-                &batch.vertices,
-                &batch.indices,
-                program,
-                &uniforms,
-                &parameters,
-            )?;
+        if level.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        let (material, coat) = (&self.material, Coat::new(&self.material, pictures, view));
+        let program = view.device.program(
+            shader,
+            &[&coat.features(self.has_facets), features].concat(),
+        )?;
+        let own = uniform! { base_colour: material.colour.to_array(), gloss: coat::gloss(material), emission: coat::emission(material), part: self.part };
+        let mesh = (
+            &self.vertices,
+            detail::slice(&self.indices, level.clone())?,
+            level.len() / 3,
+        );
+        view.device.draw(
+            surface,
+            mesh,
+            &program,
+            &both(shared, both(&coat, own)),
+            &sided(parameters, material.is_double_sided),
+        )
     }
 }
 
-/// Those of `material.glsl`.
-struct MaterialUniforms<'a>(&'a Material, &'a Pictures);
-
-impl Uniforms for MaterialUniforms<'_> {
-    fn visit_values<'a, F: FnMut(&str, UniformValue<'a>)>(&'a self, mut set: F) {
-        let Self(material, pictures) = self;
-        let has_normals = material
-            .normal_map
-            .is_some_and(|texture| pictures.has(texture));
-        set("base_colour", UniformValue::Vec4(material.colour.into()));
-        set(
-            "gloss",
-            UniformValue::Vec2([material.roughness, material.metalness]),
-        );
-        set(
-            "emission",
-            UniformValue::Vec3(
-                material
-                    .emission
-                    .clamp(Vec3::ZERO, Vec3::splat(Material::BRIGHTEST))
-                    .into(),
-            ),
-        );
-        set(
-            "normal_strength",
-            UniformValue::Float(if has_normals {
-                material.normal_strength
-            } else {
-                0.0
-            }),
-        );
-        set(
-            "cutoff",
-            UniformValue::Float(if let Alpha::Mask(cutoff) = material.alpha {
-                cutoff
-            } else {
-                -1.0
-            }),
-        );
-        let maps: [(_, Option<Texture>); 3] = [
-            (
-                ["colour_map", "colour_placing", "colour_set"],
-                material.colour_map,
-            ),
-            (
-                ["normal_map", "normal_placing", "normal_set"],
-                material.normal_map,
-            ),
-            (
-                ["emission_map", "emission_placing", "emission_set"],
-                material.emission_map,
-            ),
-        ];
-        for ([map, placing, uv_set], texture) in maps {
-            set(map, pictures.sampler(texture));
-            set(
-                placing,
-                UniformValue::Mat3(
-                    texture
-                        .map_or(Mat3::IDENTITY, |texture| texture.transform.into())
-                        .to_cols_array_2d(),
-                ),
-            );
-            set(
-                uv_set,
-                UniformValue::Bool(texture.is_some_and(|texture| texture.uv_set == 1)),
-            );
-        }
+/// Cuts triangles across their length until no stretch has more than `most`.
+fn halved<'a>(
+    triangles: &'a mut [[u32; 3]],
+    vertices: &[content::Vertex],
+    most: usize,
+) -> Vec<&'a [[u32; 3]]> {
+    if triangles.len() <= most {
+        return vec![triangles];
     }
+    let middle = |corners: &[u32; 3]| {
+        corners
+            .iter()
+            .map(|&index| vertices[index as usize].position)
+            .sum::<Vec3>()
+    };
+    let axis = Bounds::around(triangles.iter().map(middle))
+        .map_or(0, |bounds| bounds.size().max_position());
+    let half = triangles.len() / 2;
+    triangles.select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
+    let (low, high) = triangles.split_at_mut(half);
+    <[_; 2]>::from(rayon::join(
+        || halved(low, vertices, most),
+        || halved(high, vertices, most),
+    ))
+    .concat()
 }

@@ -12,12 +12,17 @@ use glium::uniforms::{
     SamplerWrapFunction, UniformValue, Uniforms,
 };
 
+use super::Gl;
+use super::device::{Device, Shader, shader};
 use super::figures::Figures;
 use super::ground::Ground;
 use super::scenery::Scenery;
-use super::{Gl, Quality};
-use crate::scene::{Camera, Scene};
+use super::viewpoint::{Lens, Viewpoint};
+use crate::scene::Scene;
 
+pub(super) const DEPTH: Shader = shader!("depth");
+
+const GROUND_SIDE: u32 = 2048;
 /// Half the width of the figures' map, in metres.
 const FIGURE_REACH: f32 = 52.0;
 /// Metres towards the sun and away from it, beyond a map's width, within which things cast shadows.
@@ -46,14 +51,16 @@ impl ShadowMap {
         })
     }
 
-    /// Aims the map at a sphere and clears it. It moves by whole texels, so edges do not crawl.
+    /// Aims the map at a sphere and clears it. It moves by whole texels, so edges do not crawl. What
+    /// is drawn may be off by `slack` texels.
     fn begin(
         &mut self,
         gl: &Gl,
         scene: &Scene,
         centre: Vec3,
         radius: f32,
-    ) -> Result<(SimpleFrameBuffer<'_>, Mat4)> {
+        slack: f32,
+    ) -> Result<(SimpleFrameBuffer<'_>, Lens)> {
         let sun = scene.setting.arena.map().sun.direction.normalize();
         let to_light = view::look_to_mat4(Vec3::ZERO, -sun, sun.any_orthonormal_vector());
         self.texel = 2.0 * radius / self.depth.width() as f32;
@@ -64,7 +71,10 @@ impl ShadowMap {
             proj::opengl::orthographic(min.x, max.x, min.y, max.y, -max.z, -min.z) * to_light;
         let mut surface = SimpleFrameBuffer::depth_only(gl, &self.depth)?;
         surface.clear_depth(1.0);
-        Ok((surface, self.world_to_clip))
+        Ok((
+            surface,
+            Lens::new(self.world_to_clip, centre, [slack * self.texel, 0.0]),
+        ))
     }
 
     fn visit<'a>(
@@ -100,23 +110,18 @@ pub(super) struct Shadows {
 }
 
 impl Shadows {
-    pub(super) fn new(gl: &Gl, quality: Quality) -> Result<Self> {
-        let side = match quality {
-            Quality::Low => 1024,
-            Quality::Medium => 1536,
-            Quality::High => 2048,
-        };
+    pub(super) fn new(gl: &Gl) -> Result<Self> {
         Ok(Self {
-            ground: ShadowMap::new(gl, 2048)?,
-            figures: ShadowMap::new(gl, side)?,
+            ground: ShadowMap::new(gl, GROUND_SIDE)?,
+            figures: ShadowMap::new(gl, 1)?,
         })
     }
 
     pub(super) fn cast_ground(
         &mut self,
-        gl: &Gl,
+        device: &Device,
         scene: &Scene,
-        ground: &Ground,
+        ground: Option<&Ground>,
         scenery: &Scenery,
     ) -> Result<()> {
         let (arena, bounds) = (&scene.setting.arena, scene.setting.arena.playable());
@@ -125,21 +130,27 @@ impl Shadows {
             .map_or(0.56 * bounds.size().length() + 1.0, |ring| {
                 ring.radius + 55.0
             });
-        let (mut surface, world_to_clip) = self.ground.begin(gl, scene, bounds.centre(), radius)?;
-        scenery.draw_depth(&mut surface, world_to_clip)?;
-        ground.draw_depth(&mut surface, world_to_clip)
+        let (mut surface, lens) =
+            self.ground
+                .begin(&device.gl, scene, bounds.centre(), radius, 0.5)?;
+        scenery.draw_depth(device, &mut surface, &lens)?;
+        ground.map_or(Ok(()), |ground| {
+            ground.draw_depth(device, &mut surface, &lens)
+        })
     }
 
-    pub(super) fn cast_figures(
-        &mut self,
-        gl: &Gl,
-        scene: &Scene,
-        camera: &Camera,
-        figures: &mut Figures,
-    ) -> Result<()> {
+    pub(super) fn cast_figures(&mut self, view: &Viewpoint, figures: &Figures) -> Result<()> {
+        let (device, camera) = (view.device, view.camera);
+        let side = ((device.quality.shadow_texels() * view.size.as_vec2().length()) as u32)
+            .clamp(512, 4096);
+        if self.figures.depth.width() != side {
+            self.figures = ShadowMap::new(&device.gl, side)?;
+        }
         let centre = camera.eye + camera.forward * FIGURE_REACH * 0.6;
-        let (mut surface, world_to_clip) = self.figures.begin(gl, scene, centre, FIGURE_REACH)?;
-        figures.draw_depth(gl, &mut surface, scene, world_to_clip)
+        let (mut surface, lens) =
+            self.figures
+                .begin(&device.gl, view.scene, centre, FIGURE_REACH, 1.5)?;
+        figures.draw_depth(device, &mut surface, &lens)
     }
 }
 

@@ -1,39 +1,44 @@
 //! Fills what nothing else has covered with the sky.
 
 use anyhow::Result;
+use glam::Vec3;
 use glium::uniforms::Sampler;
-use glium::{Depth, DepthTest, DrawParameters, Program, Surface, Texture2d, uniform};
+use glium::{DepthTest, Surface, Texture2d, uniform};
 
+use super::device::{Shader, shader};
 use super::lighting::Lighting;
-use super::pass::{cover, lit_program, sources};
-use super::{Gl, Quality};
+use super::pass::{both, tested};
+use super::targets::Targets;
 
-pub(super) struct Sky(Program);
+const SKY: Shader = shader!("camera", "screen", "surfaces", "air", "ink", "sky");
 
-impl Sky {
-    pub(super) fn new(gl: &Gl, quality: Quality) -> Result<Self> {
-        lit_program(gl, quality, sources!("screen", "sky")).map(Self)
-    }
-
-    pub(super) fn draw(
-        &self,
-        surface: &mut impl Surface,
-        lighting: &Lighting,
-        grain: Sampler<Texture2d>,
-    ) -> Result<()> {
-        let depth = Depth {
-            test: DepthTest::IfLessOrEqual,
-            ..Depth::default()
-        };
-        let parameters = DrawParameters {
-            depth,
-            ..DrawParameters::default()
-        };
-        cover(
-            surface,
-            &self.0,
-            &lighting.and(uniform! { grain: grain }),
-            &parameters,
-        )
-    }
+pub(super) fn draw(
+    surface: &mut impl Surface,
+    lighting: &Lighting,
+    targets: &Targets,
+    grain: Sampler<Texture2d>,
+) -> Result<()> {
+    let sky = &lighting.view.scene.setting.arena.map().sky;
+    let features = [
+        ("CLOUDS", sky.clouds > 0.0),
+        ("NIGHT", sky.stars > 0.0 || sky.aurora != Vec3::ZERO),
+        lighting.line_features(),
+    ];
+    let own = uniform! {
+        grain: grain,
+        zenith: sky.zenith().to_array(),
+        horizon: sky.horizon().to_array(),
+        aurora: sky.aurora.to_array(),
+        clouds: sky.clouds,
+        stars: sky.stars,
+    };
+    lighting.view.device.cover(
+        surface,
+        (&SKY, &features),
+        &both(
+            lighting,
+            both(&targets.surfaces(&targets.coarse_light), own),
+        ),
+        &tested(DepthTest::IfLessOrEqual),
+    )
 }

@@ -2,12 +2,16 @@
 
 use std::f64::consts::TAU;
 
+use anyhow::Result;
 use glam::{Vec3, Vec3Swizzles};
+use glium::texture::{MipmapsOption, RawImage2d, Texture2d, UncompressedFloatFormat};
 use noise::{NoiseFn, Perlin};
 use treadfall_shared::arena::{Arena, Heightmap};
 
+use super::Gl;
+
 /// Pixels along a side of the grain.
-pub(super) const GRAIN_SIDE: u32 = 128;
+const GRAIN_SIDE: u32 = 128;
 
 pub(super) struct Soil<'a> {
     arena: &'a Arena,
@@ -46,15 +50,24 @@ impl<'a> Soil<'a> {
     }
 }
 
-/// RGBA noise of about -0.5 to 0.5 that tiles, from broad in red to fine in alpha.
-pub(super) fn grain() -> Vec<f32> {
+/// RGBA noise from 0 to 1 that tiles, from broad in red to fine in alpha.
+pub(super) fn grain(gl: &Gl) -> Result<Texture2d> {
     let noise = Perlin::new(2);
     // A circle for each axis makes a torus, on which the noise has no seam.
     let circle = |index: u32| (f64::from(index) * TAU / f64::from(GRAIN_SIDE)).sin_cos();
     let pixel = |index: u32| {
         let ((a, b), (c, d)) = (circle(index % GRAIN_SIDE), circle(index / GRAIN_SIDE));
         [0.6, 1.2, 2.4, 4.8]
-            .map(|size| 0.63 * noise.get([a, b, c, d].map(|x| x * size + size * 7.3)) as f32)
+            .map(|size| 0.5 + 0.63 * noise.get([a, b, c, d].map(|x| x * size + size * 7.3)) as f32)
     };
-    (0..GRAIN_SIDE * GRAIN_SIDE).flat_map(pixel).collect()
+    let image = RawImage2d::from_raw_rgba(
+        (0..GRAIN_SIDE * GRAIN_SIDE).flat_map(pixel).collect(),
+        (GRAIN_SIDE, GRAIN_SIDE),
+    );
+    Ok(Texture2d::with_format(
+        gl,
+        image,
+        UncompressedFloatFormat::U16U16U16U16,
+        MipmapsOption::NoMipmap,
+    )?)
 }

@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use treadfall_shared::sim::{Crate, CrateId, Descent};
 
-use super::effects::Effects;
+use super::effects::{Cause, Effects};
 use super::{Figure, Moment, easing};
 
 const COLLAPSE_SECONDS: f32 = 1.6;
@@ -32,7 +32,10 @@ impl Crates {
     pub(super) fn burst(supply: &Crate, moment: &Moment, effects: &mut Effects) {
         let def = moment.sight.setting.definitions.supply(supply.kind);
         let position = supply.position(moment.sight.tick, 0.0, moment.sight.setting);
-        effects.splinters(position + Vec3::Y * def.size / 2.0, def.colour);
+        effects.set_off(
+            "splinters",
+            Cause::at(position + Vec3::Y * def.size / 2.0).tinted(def.colour),
+        );
     }
 
     pub(super) fn update(
@@ -60,7 +63,7 @@ impl Crates {
             if std::mem::replace(&mut look.descent, supply.descent) != Descent::Landed
                 && supply.descent == Descent::Landed
             {
-                effects.thud(position, dust);
+                effects.set_off("thud", Cause::at(position).tinted(dust));
             }
             look.advance(supply, position, moment);
 
@@ -71,6 +74,11 @@ impl Crates {
                 * Affine3A::from_rotation_y(f32::from(supply.id.0))
                 * Affine3A::from_scale(Vec3::splat(def.size));
             figures.push(Figure::new(&def.model, transform, def.colour));
+            effects.shade(position, 1.2 * def.size);
+            effects.shine(
+                "crate",
+                Cause::at(position + Vec3::Y * 1.6 * def.size).tinted(def.colour),
+            );
             if look.collapse < 1.0 {
                 figures.push(Figure::new(
                     &def.parachute,

@@ -1,16 +1,21 @@
-//! The recipes for explosions, trails and the like, out of particles and lights.
+//! Plays the effects that maps and mods define: those that are set off, and those that stand.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
 
 use fastrand::Rng;
-use glam::{FloatExt, Vec3};
-use treadfall_shared::arena::Arena;
-use treadfall_shared::sim::GRAVITY;
+use glam::Vec3;
+use treadfall_shared::content::{EffectDef, LightDef, Map, StainDef};
 
-use super::particles::{Glow, Particle, Particles};
+use super::particles::{Particle, Puff};
 
-const FIRE: Vec3 = Vec3::new(1.0, 0.5, 0.28);
-const SOOT: Vec3 = Vec3::new(0.085, 0.075, 0.08);
-const SMOKE: Vec3 = Vec3::new(0.82, 0.82, 0.84);
-const WOOD: Vec3 = Vec3::new(0.5, 0.27, 0.1);
+/// Of those that were set off, and again of those that stand.
+const MAX_PARTICLES: usize = 12_000;
+const MAX_FLASHES: usize = 512;
+const MAX_STAINS: usize = 48;
+const MAX_SITES: usize = 1024;
+/// A standing effect has no particles beyond this many times their radius from every camera.
+const VISIBILITY: f32 = 700.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Light {
@@ -18,314 +23,234 @@ pub struct Light {
     /// It lights nothing beyond this many metres.
     pub reach: f32,
     pub colour: Vec3,
+    /// The way that it shines, or zero for all around.
+    pub beam: Vec3,
+    /// The radius of its glow in the air.
+    pub halo: f32,
 }
 
-impl Light {
-    pub(super) fn glow(self) -> Glow {
-        Glow {
-            position: self.position,
-            radius: self.reach * 0.2,
-            colour: self.colour * 0.4,
+#[derive(Clone, Copy, Debug)]
+pub struct Stain {
+    pub position: Vec3,
+    pub radius: f32,
+    pub darkness: f32,
+    /// Whether it fades out smoothly, as a shadow does.
+    pub is_soft: bool,
+}
+
+/// Where and how an effect is set off.
+#[derive(Clone, Copy)]
+pub(super) struct Cause {
+    pub(super) position: Vec3,
+    pub(super) direction: Vec3,
+    pub(super) velocity: Vec3,
+    pub(super) tint: Vec3,
+    pub(super) size: f32,
+    /// How many seconds ago.
+    pub(super) age: f32,
+}
+
+impl Cause {
+    pub(super) fn at(position: Vec3) -> Self {
+        Self {
+            position,
+            direction: Vec3::ZERO,
+            velocity: Vec3::ZERO,
+            tint: Vec3::ONE,
+            size: 1.0,
+            age: 0.0,
         }
     }
-}
 
-/// A light that fades out.
-struct Flash {
-    light: Light,
-    life: f32,
-    age: f32,
+    pub(super) fn tinted(self, tint: Vec3) -> Self {
+        Self { tint, ..self }
+    }
+
+    pub(super) fn sized(self, size: f32) -> Self {
+        Self { size, ..self }
+    }
+
+    fn light(&self, def: &LightDef, brightness: f32, time: f32) -> Light {
+        let phase = time + self.position.element_sum().round();
+        let waver = 0.5 + 0.25 * ((phase * 11.0).sin() + (phase * 17.3).sin());
+        Light {
+            position: self.position,
+            reach: def.reach * self.size,
+            colour: def.colour
+                * Vec3::ONE.lerp(self.tint, def.tinted)
+                * brightness
+                * (1.0 - def.flicker * waver),
+            beam: Vec3::ZERO,
+            halo: def.halo * self.size,
+        }
+    }
 }
 
 pub(super) struct Effects {
-    pub(super) particles: Particles,
-    flashes: Vec<Flash>,
-    /// Lights that last for this frame only.
-    flames: Vec<Light>,
+    map: Arc<Map>,
+    time: f32,
+    particles: Vec<Particle>,
+    flashes: Vec<(Cause, LightDef)>,
+    stains: VecDeque<(Cause, StainDef)>,
+    /// These two last for this frame only.
+    carried: Vec<Light>,
+    shades: Vec<Stain>,
+    sites: Vec<(Cause, EffectDef)>,
     rng: Rng,
 }
 
-impl Default for Effects {
-    fn default() -> Self {
-        let (particles, flashes, flames) = Default::default();
+impl Effects {
+    /// With only what stands on the map.
+    pub(super) fn new(map: &Arc<Map>) -> Self {
+        let markers = map.markers.iter().filter(|marker| marker.is_effect());
+        let sites = markers.filter_map(|marker| {
+            Some((Cause::at(marker.position), map.effect_at(marker)?.clone()))
+        });
         Self {
-            particles,
-            flashes,
-            flames,
+            map: Arc::clone(map),
+            time: 0.0,
+            particles: Vec::new(),
+            flashes: Vec::new(),
+            stains: VecDeque::new(),
+            carried: Vec::new(),
+            shades: Vec::new(),
+            sites: sites.take(MAX_SITES).collect(),
             rng: Rng::with_seed(0),
         }
     }
-}
 
-impl Effects {
-    pub(super) fn advance(&mut self, elapsed: f32, arena: &Arena) {
-        self.particles.advance(elapsed, arena);
-        self.flames.clear();
-        self.flashes.retain_mut(|flash| {
-            flash.age += elapsed;
-            flash.age < flash.life
+    pub(super) fn advance(&mut self, elapsed: f32) {
+        self.time += elapsed;
+        self.carried.clear();
+        self.shades.clear();
+        self.particles.retain_mut(|particle| {
+            particle.age += elapsed;
+            !particle.is_spent()
+        });
+        let lasts = |cause: &mut Cause, seconds: f32| {
+            cause.age += elapsed;
+            cause.age < seconds
+        };
+        self.flashes
+            .retain_mut(|(cause, def)| lasts(cause, def.seconds));
+        self.stains
+            .retain_mut(|(cause, def)| lasts(cause, def.seconds));
+    }
+
+    /// One that nothing defines does nothing.
+    pub(super) fn set_off(&mut self, name: &str, cause: Cause) {
+        let Some(effect) = self.map.find_effect(name) else {
+            return;
+        };
+        for spray in &effect.particles {
+            let room = MAX_PARTICLES.saturating_sub(self.particles.len());
+            self.particles.extend(
+                (0..spray.count)
+                    .take(room)
+                    .map(|index| Particle::new(spray, index, &cause, &mut self.rng)),
+            );
+        }
+        if self.flashes.len() < MAX_FLASHES {
+            self.flashes
+                .extend(effect.light.map(|light| (cause, light)));
+        }
+        self.stains.extend(effect.stain.map(|stain| (cause, stain)));
+        if self.stains.len() > MAX_STAINS {
+            self.stains.pop_front();
+        }
+    }
+
+    /// Shows an effect's light for this frame, as a beam if the cause has a direction.
+    pub(super) fn shine(&mut self, name: &str, cause: Cause) {
+        let light = self.map.find_effect(name).and_then(|effect| effect.light);
+        self.carried.extend(light.map(|def| Light {
+            beam: cause.direction,
+            ..cause.light(&def, 1.0, self.time)
+        }));
+    }
+
+    /// Darkens the ground around something for this frame, which sets it down where there is no sun to.
+    pub(super) fn shade(&mut self, position: Vec3, radius: f32) {
+        self.shades.push(Stain {
+            position,
+            radius,
+            darkness: 0.7,
+            is_soft: true,
         });
     }
 
     pub(super) fn lights(&self) -> impl Iterator<Item = Light> {
-        let faded = |flash: &Flash| Light {
-            colour: flash.light.colour * (1.0 - flash.age / flash.life).powi(2),
-            ..flash.light
-        };
-        self.flashes
+        let standing = self.sites.iter().filter_map(|(cause, effect)| {
+            Some(cause.light(effect.light.as_ref()?, 1.0, self.time))
+        });
+        // A blast on the ground would otherwise only graze it.
+        let fading = self.flashes.iter().map(|(cause, def)| {
+            let lifted = Cause {
+                position: cause.position + Vec3::Y * 0.05 * def.reach,
+                ..*cause
+            };
+            lifted.light(def, (1.0 - cause.age / def.seconds).powi(2), self.time)
+        });
+        standing.chain(fading).chain(self.carried.iter().copied())
+    }
+
+    pub(super) fn stains(&self) -> impl Iterator<Item = Stain> {
+        self.stains
             .iter()
-            .map(faded)
-            .chain(self.flames.iter().copied())
+            .map(|(cause, def)| Stain {
+                position: cause.position,
+                radius: def.radius * cause.size,
+                darkness: def.darkness * (1.0 - (cause.age / def.seconds).powi(3)),
+                is_soft: false,
+            })
+            .chain(self.shades.iter().copied())
     }
 
-    pub(super) fn flame(&mut self, position: Vec3) {
-        self.flames.push(Light {
-            position,
-            reach: 11.0,
-            colour: FIRE * 2.2,
+    /// All but the weather.
+    pub(super) fn puffs(&self, eyes: &[Vec3]) -> impl Iterator<Item = Puff> {
+        let sprays = self
+            .sites
+            .iter()
+            .flat_map(|(cause, effect)| effect.particles.iter().map(move |spray| (cause, spray)));
+        let near = (0..).zip(sprays).filter(move |(_, (cause, spray))| {
+            eyes.iter().any(|eye| {
+                eye.distance(cause.position) < spray.area.length() / 2.0 + VISIBILITY * spray.radius
+            })
         });
-    }
-
-    /// A puff of a missile's trail, which was left `age` seconds ago.
-    pub(super) fn trail(&mut self, position: Vec3, age: f32) {
-        let (velocity, radius, life) = (
-            self.ball() * 0.5,
-            self.between(0.2, 0.36),
-            self.between(0.6, 1.1),
-        );
-        self.particles.add(Particle {
-            position,
-            velocity,
-            lift: 0.5,
-            radius,
-            colour: SMOKE,
-            burn: 0.09,
-            life,
-            age,
-            drag: 0.0,
+        let standing = near.flat_map(move |(seed, (cause, spray))| {
+            (0..spray.count)
+                .map(move |index| Particle::standing(spray, index, cause, seed, self.time))
         });
+        standing
+            .take(MAX_PARTICLES)
+            .map(|particle| particle.puff())
+            .chain(self.particles.iter().map(Particle::puff))
     }
 
-    pub(super) fn muzzle_flash(&mut self, muzzle: Vec3, direction: Vec3, carried: Vec3) {
-        self.flash(muzzle, 9.0, FIRE * 2.5, 0.14);
-        let puff = Particle {
-            position: muzzle,
-            drag: 8.0,
-            colour: SMOKE,
-            burn: 0.13,
-            ..Particle::default()
-        };
-        self.scatter(
-            9,
-            Particle {
-                velocity: carried + direction * 9.0,
-                radius: 0.45,
-                life: 0.42,
-                ..puff
-            },
-            7.0,
-        );
-    }
-
-    /// `size` is 1 for a missile. `earth` is the colour of the ground that it throws up.
-    pub(super) fn explosion(&mut self, position: Vec3, size: f32, earth: Vec3) {
-        self.flash(position + Vec3::Y, 22.0 * size, FIRE * 4.0, 0.45);
-        let at = Particle {
-            position,
-            colour: SOOT,
-            ..Particle::default()
-        };
-        let fire = Particle {
-            velocity: Vec3::Y * 5.0 * size,
-            lift: 9.0,
-            drag: 5.0,
-            burn: 0.55,
-            ..at
-        };
-        self.scatter(
-            18,
-            Particle {
-                radius: 1.35 * size,
-                life: 1.15,
-                ..fire
-            },
-            13.0 * size,
-        );
-        let thrown = Particle {
-            velocity: Vec3::Y * 10.0,
-            lift: -1.5 * GRAVITY,
-            drag: 0.4,
-            ..at
-        };
-        self.scatter(
-            14,
-            Particle {
-                radius: 0.17,
-                burn: 2.0,
-                life: 0.8,
-                ..thrown
-            },
-            17.0 * size,
-        );
-        self.scatter(
-            14,
-            Particle {
-                radius: 0.24 * size,
-                colour: earth * 0.55,
-                life: 1.6,
-                ..thrown
-            },
-            10.0,
-        );
-        self.ring(
-            position,
-            16,
-            17.0 * size,
-            Particle {
-                radius: 0.7,
-                colour: earth * 1.2,
-                life: 0.6,
-                ..at
-            },
-        );
-    }
-
-    pub(super) fn dust(&mut self, position: Vec3, carried: Vec3, colour: Vec3) {
-        let radius = 0.13 + carried.length() * 0.017;
-        let velocity = carried * 0.3 + Vec3::Y * 0.9;
-        let puff = Particle {
-            position,
-            velocity,
-            drag: 2.0,
-            radius,
-            life: 0.5,
-            ..Particle::default()
-        };
-        self.scatter(
-            1,
-            Particle {
-                colour: colour.lerp(Vec3::ONE, 0.25),
-                ..puff
-            },
-            1.2,
-        );
-    }
-
-    pub(super) fn thud(&mut self, position: Vec3, colour: Vec3) {
-        let colour = colour.lerp(Vec3::ONE, 0.25);
-        self.ring(
-            position,
-            12,
-            9.0,
-            Particle {
-                radius: 0.45,
-                colour,
-                life: 0.6,
-                ..Particle::default()
-            },
-        );
-    }
-
-    pub(super) fn smoulder(&mut self, position: Vec3, radius: f32) {
-        let puff = Particle {
-            position,
-            lift: 4.0,
-            drag: 1.0,
-            colour: SOOT,
-            burn: 0.4 * radius,
-            ..Particle::default()
-        };
-        self.scatter(
-            1,
-            Particle {
-                velocity: Vec3::Y * 1.5,
-                radius,
-                life: 0.5 + radius,
-                ..puff
-            },
-            1.3,
-        );
-    }
-
-    pub(super) fn splinters(&mut self, position: Vec3, colour: Vec3) {
-        self.flash(position, 9.0, colour * 2.5, 0.4);
-        let thrown = Particle {
-            position,
-            velocity: Vec3::Y * 6.0,
-            lift: -GRAVITY,
-            life: 0.9,
-            ..Particle::default()
-        };
-        self.scatter(
-            12,
-            Particle {
-                radius: 0.2,
-                colour: WOOD,
-                ..thrown
-            },
-            6.0,
-        );
-        self.scatter(
-            10,
-            Particle {
-                radius: 0.16,
-                colour,
-                ..thrown
-            },
-            6.0,
-        );
-    }
-
-    fn flash(&mut self, position: Vec3, reach: f32, colour: Vec3, life: f32) {
-        self.flashes.push(Flash {
-            light: Light {
-                position,
-                reach,
-                colour,
-            },
-            life,
-            age: 0.0,
+    /// Each spray's area repeats without end, and the one around `eye` is shown.
+    pub(super) fn weather(&self, eye: Vec3) -> impl Iterator<Item = Puff> {
+        let effect = self
+            .map
+            .mood
+            .weather
+            .as_ref()
+            .and_then(|name| self.map.find_effect(name));
+        let sprays = (0..).zip(effect.into_iter().flat_map(|effect| &effect.particles));
+        let puffs = sprays.flat_map(move |(seed, spray)| {
+            let area = spray.area.max(Vec3::ONE);
+            (0..spray.count).map(move |index| {
+                let puff =
+                    Particle::standing(spray, index, &Cause::at(Vec3::ZERO), seed, self.time)
+                        .puff();
+                let offset = ((puff.position - eye) / area + 0.5).fract_gl() - 0.5;
+                let radius = puff.radius * (4.0 - 8.0 * offset.abs().max_element()).min(1.0);
+                Puff {
+                    position: eye + offset * area,
+                    radius,
+                    ..puff
+                }
+            })
         });
-    }
-
-    /// Copies of `model` that fly apart at up to `speed`, each a little different.
-    fn scatter(&mut self, count: usize, model: Particle, speed: f32) {
-        for _ in 0..count {
-            let velocity = model.velocity + self.ball() * speed;
-            self.vary(Particle { velocity, ..model });
-        }
-    }
-
-    fn ring(&mut self, position: Vec3, count: usize, speed: f32, model: Particle) {
-        for index in 0..count {
-            let (sin, cos) = (std::f32::consts::TAU * index as f32 / count as f32).sin_cos();
-            let velocity = Vec3::new(sin, 0.08, cos) * speed * self.between(0.8, 1.2);
-            self.vary(Particle {
-                position,
-                velocity,
-                drag: 4.0,
-                ..model
-            });
-        }
-    }
-
-    fn vary(&mut self, model: Particle) {
-        let [radius, life, burn] =
-            [model.radius, model.life, model.burn].map(|value| value * self.between(0.65, 1.3));
-        self.particles.add(Particle {
-            radius,
-            life,
-            burn,
-            ..model
-        });
-    }
-
-    fn between(&mut self, low: f32, high: f32) -> f32 {
-        low.lerp(high, self.rng.f32())
-    }
-
-    /// A random vector no longer than one.
-    fn ball(&mut self) -> Vec3 {
-        Vec3::from_array([(); 3].map(|()| self.between(-1.0, 1.0))).clamp_length_max(1.0)
+        puffs.take(MAX_PARTICLES)
     }
 }

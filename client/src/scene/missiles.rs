@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Affine3A, Quat, Vec3};
 use treadfall_shared::sim::{Missile, MissileId};
 
-use super::effects::Effects;
+use super::effects::{Cause, Effects};
 use super::{Figure, Moment, easing, paint};
 
 /// Metres between the puffs of a trail.
@@ -53,7 +53,13 @@ impl Missiles {
             flight.lag *= 1.0 - easing(moment.elapsed, 0.12);
             let flown = age - flight.lag;
             while flight.trailed < flown - 1.5 / weapon.speed {
-                effects.trail(at(flight.trailed), flown - flight.trailed);
+                effects.set_off(
+                    "trail",
+                    Cause {
+                        age: flown - flight.trailed,
+                        ..Cause::at(at(flight.trailed))
+                    },
+                );
                 flight.trailed += TRAIL_SPACING / weapon.speed;
             }
             if flown > in_barrel {
@@ -67,7 +73,7 @@ impl Missiles {
                     transform,
                     paint(missile.player, shooter.and_then(|status| status.team)),
                 ));
-                effects.flame(at(flown) - heading * 1.5);
+                effects.shine("missile", Cause::at(at(flown) - heading * 1.5));
             }
             self.0.insert(missile.id, flight);
         }

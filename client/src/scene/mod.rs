@@ -6,14 +6,16 @@ mod camera;
 mod crates;
 mod effects;
 mod figure;
-
 mod missiles;
 mod particles;
 mod props;
 mod tanks;
+mod tracks;
 mod view;
 
 use std::collections::BTreeMap;
+use std::f32::consts::PI;
+use std::sync::Arc;
 
 use glam::Vec3;
 use treadfall_shared::protocol::{Element, PlayerInfo};
@@ -21,14 +23,14 @@ use treadfall_shared::sim::{PlayerId, Setting, Sight, TICK_SECONDS, Tick};
 
 pub use ambience::Ambience;
 pub use camera::{Camera, Gaze};
-
-pub use effects::Light;
+pub use effects::{Light, Stain};
 pub use figure::{Figure, Rig, WheelPose, paint, team_paint};
-pub use particles::{Glow, Puff};
+pub use particles::Puff;
+pub use tracks::Mark;
 pub use view::View;
 
 use self::crates::Crates;
-use self::effects::Effects;
+use self::effects::{Cause, Effects};
 use self::missiles::Missiles;
 use self::props::Props;
 use self::tanks::Tanks;
@@ -67,34 +69,20 @@ struct Moment<'a> {
 impl Scene {
     /// An arena with nobody in it yet.
     pub fn new(setting: Setting) -> Self {
-        let (
-            players,
-            time,
-            views,
-            figures,
-            ambience,
-            tick,
-            tanks,
-            missiles,
-            crates,
-            effects,
-            props,
-            elements,
-        ) = Default::default();
         Self {
+            effects: Effects::new(setting.arena.map()),
             setting,
-            players,
-            time,
-            views,
-            figures,
-            ambience,
-            tick,
-            tanks,
-            missiles,
-            crates,
-            effects,
-            props,
-            elements,
+            players: BTreeMap::new(),
+            time: 0.0,
+            views: Vec::new(),
+            figures: Vec::new(),
+            elements: Vec::new(),
+            ambience: Ambience::default(),
+            tick: Tick::default(),
+            tanks: Tanks::default(),
+            missiles: Missiles::default(),
+            crates: Crates::default(),
+            props: Props::default(),
         }
     }
 
@@ -103,7 +91,11 @@ impl Scene {
         let sight = world.sight();
         self.time += elapsed;
         self.ambience.advance(elapsed);
+        let has_moved = !Arc::ptr_eq(&self.setting.arena, &sight.setting.arena);
         (self.setting, self.tick) = (sight.setting.clone(), sight.tick);
+        if has_moved {
+            self.empty();
+        }
 
         self.players.clone_from(world.players());
         self.views
@@ -118,7 +110,7 @@ impl Scene {
             time: self.time,
         };
 
-        self.effects.advance(elapsed, &self.setting.arena);
+        self.effects.advance(elapsed);
         for happening in happenings {
             self.react(happening, &moment);
         }
@@ -177,19 +169,51 @@ impl Scene {
     /// Leaves only the arena in this frame.
     pub fn empty(&mut self) {
         self.figures.clear();
-        self.effects = Effects::default();
+        self.tanks.forget_traces();
+        self.effects = Effects::new(self.setting.arena.map());
     }
 
-    pub fn puffs(&self) -> impl Iterator<Item = Puff> {
-        self.effects.particles.puffs()
+    /// The particles that cameras at `eyes` might see, but for the weather.
+    pub fn puffs(&self, eyes: &[Vec3]) -> Vec<Puff> {
+        self.effects.puffs(eyes).collect()
     }
 
-    pub fn glows(&self) -> impl Iterator<Item = Glow> {
-        self.effects.lights().map(Light::glow)
+    pub fn weather(&self, eye: Vec3) -> impl Iterator<Item = Puff> {
+        self.effects.weather(eye)
+    }
+
+    pub fn stains(&self) -> impl Iterator<Item = Stain> {
+        self.effects.stains()
+    }
+
+    pub fn marks(&self) -> impl Iterator<Item = Mark> {
+        self.tanks.tracks.marks()
     }
 
     pub fn lights(&self) -> impl Iterator<Item = Light> {
         self.effects.lights()
+    }
+
+    /// Whether there is too little light at `point` to make out a tank.
+    pub fn is_dark_at(&self, point: Vec3) -> bool {
+        const DARK: f32 = 0.05;
+        let (arena, map) = (&self.setting.arena, self.setting.arena.map());
+        let around = self
+            .ambience
+            .now
+            .as_ref()
+            .map_or(map.sky.radiance, |baked| {
+                baked.sample(point).iter().sum::<Vec3>() / 6.0
+            });
+        let is_dim = |light: Vec3| light.max_element() * map.mood.post.exposure < DARK;
+        is_dim(around)
+            && self
+                .lights()
+                .all(|light| light.position.distance(point) > 0.8 * light.reach)
+            && (is_dim(map.sun.irradiance / PI)
+                || arena
+                    .ray(point, map.sun.direction.normalize(), 500.0)
+                    .is_some())
     }
 
     /// The colour of dust.
@@ -205,23 +229,27 @@ impl Scene {
     fn react(&mut self, happening: &Happening, moment: &Moment) {
         match *happening {
             Happening::Launch(missile) => self.tanks.fire(&missile, moment, &mut self.effects),
-            Happening::Blast(position) => self.blast(position, 1.0),
+            Happening::Blast(position) => self.blast("explosion", position, 1.0),
             Happening::Destroyed(tank) => {
                 self.tanks.wreck(&tank);
-                self.blast(tank.motion.position, 1.7);
+                self.blast("destruction", tank.motion.position, 1.7);
             }
             Happening::CrateGone(supply) => Crates::burst(&supply, moment, &mut self.effects),
             Happening::Corrected { tank, shift, turn } => self.tanks.correct(tank, shift, turn),
             Happening::PropCorrected(id, shift) => self.props.correct(id, shift),
+            Happening::Effect(ref name, position, size) => self
+                .effects
+                .set_off(name, Cause::at(position).sized(size).tinted(self.earth())),
             Happening::Hit(_) | Happening::Kill { .. } | Happening::Banner(..) => {}
         }
     }
 
-    fn blast(&mut self, position: Vec3, size: f32) {
-        self.effects.explosion(position, size, self.earth() * 0.75);
+    fn blast(&mut self, effect: &str, position: Vec3, force: f32) {
+        self.effects
+            .set_off(effect, Cause::at(position).tinted(self.earth()));
         self.views
             .iter_mut()
-            .for_each(|view| view.shake(position, size));
+            .for_each(|view| view.shake(position, force));
     }
 }
 

@@ -5,9 +5,11 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Quat, Vec3};
 use treadfall_shared::content::TankDef;
-use treadfall_shared::sim::{GRAVITY, Missile, Tank, TankId, vehicle, wrap};
+use treadfall_shared::sim::vehicle::{self, Wheel};
+use treadfall_shared::sim::{GRAVITY, Missile, Tank, TankId, wrap};
 
-use super::effects::Effects;
+use super::effects::{Cause, Effects};
+use super::tracks::{Tracks, Trail};
 use super::{Figure, Moment, Rig, WheelPose, easing, paint};
 
 /// Seconds over which a correction fades from the picture.
@@ -16,7 +18,8 @@ pub(super) const SMOOTHING: f32 = 0.12;
 pub(super) const LONGEST_GLIDE: f32 = 12.0;
 /// Metres between a tank's puffs of dust.
 const DUST_SPACING: f32 = 0.7;
-const WRECK_SECONDS: f32 = 3.0;
+const HALF_TREAD: f32 = 0.27;
+const WRECK_SECONDS: f32 = 5.0;
 
 /// What a tank's picture remembers from frame to frame.
 struct Look {
@@ -28,6 +31,7 @@ struct Look {
     flash: f32,
     dust_due: f32,
     smoke_due: f32,
+    trails: [Trail; 2],
 }
 
 struct Wreck {
@@ -41,11 +45,17 @@ pub(super) struct Tanks {
     looks: BTreeMap<TankId, Look>,
     drawn: Vec<Tank>,
     wrecks: Vec<Wreck>,
+    pub(super) tracks: Tracks,
 }
 
 impl Tanks {
     pub(super) fn drawn(&self) -> &[Tank] {
         &self.drawn
+    }
+
+    pub(super) fn forget_traces(&mut self) {
+        self.wrecks.clear();
+        self.tracks = Tracks::default();
     }
 
     pub(super) fn correct(&mut self, id: TankId, shift: Vec3, turn: Quat) {
@@ -66,7 +76,14 @@ impl Tanks {
         let def = moment.sight.setting.definitions.tank(tank.status.kind);
         look.rig.recoil = 0.2 * def.turret.barrel_length;
         let muzzle = tank.hinge(def) + tank.barrel() * def.turret.barrel_length;
-        effects.muzzle_flash(muzzle, tank.barrel(), tank.motion.velocity);
+        effects.set_off(
+            "muzzle",
+            Cause {
+                direction: tank.barrel(),
+                velocity: tank.motion.velocity,
+                ..Cause::at(muzzle)
+            },
+        );
     }
 
     pub(super) fn wreck(&mut self, tank: &Tank) {
@@ -92,11 +109,25 @@ impl Tanks {
         let definitions = &moment.sight.setting.definitions;
         self.looks.retain(|&id, _| moment.sight.tank(id).is_some());
         self.drawn.clear();
+        self.tracks.advance(moment.elapsed);
         for tank in moment.sight.tanks {
             let def = definitions.tank(tank.status.kind);
             let look = self.looks.entry(tank.id).or_insert_with(|| Look::of(tank));
             let drawn = look.pose(tank, moment);
-            look.roll(&drawn, def, moment, dust, effects);
+            let wheels = vehicle::wheels(&drawn.motion, def, &moment.sight.setting.arena);
+            look.roll(&drawn, def, &wheels, moment.elapsed);
+            look.mark_the_ground(&drawn, &wheels, moment, dust, &mut self.tracks, effects);
+            effects.shade(drawn.motion.at_height(0.0, def), 0.68 * def.size.z);
+            if let Some(headlamps) = &moment.sight.setting.arena.map().mood.headlamps {
+                let (forward, hinge) = (drawn.motion.forward(), drawn.hinge(def));
+                effects.shine(
+                    headlamps,
+                    Cause {
+                        direction: forward,
+                        ..Cause::at(hinge + forward * def.size.z / 2.0)
+                    },
+                );
+            }
             look.suffer(&drawn, def, moment.elapsed, effects);
             let shimmer = if tank.is_shielded(moment.sight.tick) {
                 0.12 + 0.12 * (moment.time * 9.0).sin()
@@ -139,7 +170,7 @@ impl Look {
             pitch: tank.turret.pitch,
             ..Rig::default()
         };
-        let (shift, turn, flash, dust_due, smoke_due) = Default::default();
+        let (shift, turn, flash, dust_due, smoke_due, trails) = Default::default();
         Self {
             shift,
             turn,
@@ -148,6 +179,7 @@ impl Look {
             flash,
             dust_due,
             smoke_due,
+            trails,
         }
     }
 
@@ -171,21 +203,12 @@ impl Look {
         drawn
     }
 
-    /// Sets each wheel on the ground, turns it as far as its side has travelled, and raises dust.
-    fn roll(
-        &mut self,
-        tank: &Tank,
-        def: &TankDef,
-        moment: &Moment,
-        dust: Vec3,
-        effects: &mut Effects,
-    ) {
-        let motion = &tank.motion;
-        let wheels = vehicle::wheels(motion, def, &moment.sight.setting.arena);
-        let mut fastest = 0.0_f32;
-        for (pose, wheel) in self.rig.wheels.iter_mut().zip(&wheels) {
+    /// Sets each wheel on the ground, and turns it as far as its side has travelled.
+    fn roll(&mut self, tank: &Tank, def: &TankDef, wheels: &[Wheel], elapsed: f32) {
+        let (motion, mut fastest) = (&tank.motion, 0.0_f32);
+        for (pose, wheel) in self.rig.wheels.iter_mut().zip(wheels) {
             let velocity = motion.velocity + motion.spin.cross(motion.rotation() * wheel.hub);
-            let travel = velocity.dot(motion.forward()) * moment.elapsed;
+            let travel = velocity.dot(motion.forward()) * elapsed;
             let roll = (pose.roll + travel / def.wheels.radius) % TAU;
             *pose = WheelPose {
                 place: wheel.hub.with_y(0.0),
@@ -195,17 +218,44 @@ impl Look {
             fastest = fastest.max(travel.abs());
         }
         self.dust_due += fastest / DUST_SPACING;
+    }
+
+    /// The trailing wheels leave tracks and raise dust.
+    fn mark_the_ground(
+        &mut self,
+        tank: &Tank,
+        wheels: &[Wheel],
+        moment: &Moment,
+        earth: Vec3,
+        tracks: &mut Tracks,
+        effects: &mut Effects,
+    ) {
+        let (motion, arena) = (&tank.motion, &moment.sight.setting.arena);
+        let is_reversing = motion.velocity.dot(motion.forward()) < -0.5;
+        let trailing = if is_reversing { [0, 3] } else { [2, 5] }.map(|index| wheels[index].ground);
+        for (trail, ground) in self.trails.iter_mut().zip(trailing) {
+            let darkness = ground.map_or(0.0, |hit| arena.surface(hit.surface).tracks);
+            tracks.extend(
+                trail,
+                ground,
+                motion.rotation() * Vec3::X * HALF_TREAD,
+                darkness,
+            );
+        }
         while self.dust_due >= 1.0 {
             self.dust_due -= 1.0;
-            let is_reversing = motion.velocity.dot(motion.forward()) < 0.0;
-            let trailing = if is_reversing { [0, 3] } else { [2, 5] };
-            for ground in trailing
-                .into_iter()
-                .filter_map(|index| wheels[index].ground)
-            {
-                let behind =
-                    motion.velocity * (self.dust_due * moment.elapsed * DUST_SPACING / fastest);
-                effects.dust(ground.point - behind, motion.velocity, dust);
+            let behind = motion.velocity.normalize_or_zero() * self.dust_due * DUST_SPACING;
+            for ground in trailing.into_iter().flatten() {
+                let cause = Cause {
+                    velocity: motion.velocity,
+                    ..Cause::at(ground.point - behind)
+                };
+                effects.set_off(
+                    &arena.surface(ground.surface).dust,
+                    cause
+                        .tinted(earth)
+                        .sized(0.4 + motion.velocity.length() / 25.0),
+                );
             }
         }
     }
@@ -222,7 +272,7 @@ impl Look {
         if self.smoke_due < 0.0 && u32::from(tank.status.health) * 5 < u32::from(def.health) * 2 {
             self.smoke_due = 0.09;
             let engine = tank.hinge(def) - tank.motion.forward() * def.size.z * 0.33;
-            effects.smoulder(engine, 0.3);
+            effects.set_off("smoulder", Cause::at(engine));
         }
     }
 }
@@ -244,8 +294,9 @@ impl Wreck {
             self.rig.yaw += 7.0 * moment.elapsed;
         }
         if is_due {
-            effects.smoulder(motion.position + Vec3::Y, 0.8);
+            effects.set_off("wreck", Cause::at(motion.position + Vec3::Y));
         }
+        effects.shine("fire", Cause::at(motion.position + Vec3::Y * 2.5));
         figure(&self.tank, def, self.rig, -0.85)
     }
 }

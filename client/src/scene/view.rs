@@ -35,6 +35,13 @@ impl View {
         }
     }
 
+    /// From 0 to 1: how far its picture has blurred since its tank was lost. It clears before it moves on.
+    pub fn daze(&self) -> f32 {
+        ((self.seconds_without_tank - 0.7) * 2.0)
+            .min((MOURNING - self.seconds_without_tank) * 4.0)
+            .clamp(0.0, 1.0)
+    }
+
     pub(super) fn shake(&mut self, blast: Vec3, size: f32) {
         self.tremor = self
             .tremor

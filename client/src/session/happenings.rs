@@ -35,6 +35,8 @@ pub enum Happening {
         killer: PlayerId,
     },
     Banner(Option<PlayerId>, Banner),
+    /// The mode has set off the effect with this name, at this size.
+    Effect(String, Vec3, f32),
 }
 
 #[derive(Default)]

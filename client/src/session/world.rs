@@ -105,6 +105,15 @@ impl World {
                         .map(|element| (name, element.tidied())),
                 );
             }
+            Notice::Effect(name, position, size) => {
+                if position.is_finite() && size.is_finite() {
+                    happenings.push(Happening::Effect(
+                        plain(&name, 200),
+                        position,
+                        size.clamp(0.1, 10.0),
+                    ));
+                }
+            }
             Notice::Left(player) => _ = self.players.remove(&player),
             Notice::Kill { victim, killer } => happenings.push(Happening::Kill { victim, killer }),
             Notice::Banner(

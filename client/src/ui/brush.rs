@@ -88,6 +88,29 @@ impl Brush {
     }
 
     /// A block that is filled from the left, by `share` of its width.
+    /// A band inside the view's edge, which fades inwards.
+    pub(super) fn vignette(&self, width: f32, colour: Color32) {
+        let mut mesh = egui::Mesh::default();
+        for (edge, colour) in [
+            (self.area, colour),
+            (self.area.shrink(width), Color32::TRANSPARENT),
+        ] {
+            for corner in [
+                edge.left_top(),
+                edge.right_top(),
+                edge.right_bottom(),
+                edge.left_bottom(),
+            ] {
+                mesh.colored_vertex(corner, colour);
+            }
+        }
+        for (corner, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+            mesh.add_triangle(corner, next, corner + 4);
+            mesh.add_triangle(next, next + 4, corner + 4);
+        }
+        self.painter.add(mesh);
+    }
+
     pub(super) fn bar(&self, place: Rect, share: f32, fill: Color32) {
         let rounding = place.height() * 0.3;
         self.block(place, rounding, PANEL);

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Align2, Color32, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
+use egui::{Align2, Color32, Pos2, Rect, Vec2, vec2};
 use treadfall_shared::sim::{Tank, ballistics, ticks};
 
 use super::brush::{ALARM, Brush, CREAM, GOLD, PANEL};
@@ -16,13 +16,8 @@ const MOST_ICONS: u8 = 8;
 pub(super) fn draw(brush: &Brush, scene: &Scene, tank: &Tank, since_hurt: f32) {
     let (definitions, status) = (&scene.setting.definitions, &tank.status);
     let pain = (1.0 - since_hurt / 0.45).max(0.0);
-    for width in [14.0, 32.0, 56.0].into_iter().filter(|_| pain > 0.0) {
-        brush.painter.rect_stroke(
-            brush.area,
-            0.0,
-            Stroke::new(width, ALARM.gamma_multiply(0.2 * pain)),
-            StrokeKind::Inside,
-        );
+    if pain > 0.0 {
+        brush.vignette(70.0, ALARM.gamma_multiply(0.6 * pain));
     }
 
     if let Some(due) = status.rescue_at {

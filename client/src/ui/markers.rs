@@ -1,4 +1,5 @@
 //! Points out other tanks and crates: a tag over each in sight, and an arrow to the nearest foe.
+//! A foe in the dark gets neither.
 
 use egui::{Align2, Color32, Pos2, Rect, Vec2, vec2};
 use glam::Vec3;
@@ -38,21 +39,24 @@ pub(super) fn draw(brush: &Brush, scene: &Scene, view: &View) {
         }
     }
 
-    let others = || {
-        sight
-            .tanks
-            .iter()
-            .filter(|tank| tank.status.player != view.player)
-    };
     let own_team = scene
         .players
         .get(&view.player)
         .and_then(|player| player.team);
-    let nearest = others()
-        .filter(|tank| own_team.is_none() || tank.status.team != own_team)
+    let is_foe = |tank: &&Tank| own_team.is_none() || tank.status.team != own_team;
+    let is_hidden = |tank: &&Tank| is_foe(tank) && scene.is_dark_at(tank.motion.position + Vec3::Y);
+    let others: Vec<_> = sight
+        .tanks
+        .iter()
+        .filter(|tank| tank.status.player != view.player && !is_hidden(tank))
+        .collect();
+    let nearest = others
+        .iter()
+        .copied()
+        .filter(is_foe)
         .min_by_key(|tank| eye.distance(tank.motion.position) as u32)
         .map(|tank| tank.id);
-    for tank in others() {
+    for tank in others {
         let height = scene.setting.definitions.tank(tank.status.kind).size.y;
         let top = tank.motion.position + Vec3::Y * height * 0.7;
         let is_seen = eye.distance(top) < RANGE && scene.setting.arena.sees(eye, top);

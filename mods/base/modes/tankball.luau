@@ -67,7 +67,8 @@ mode.needs = { "ball", "collector red", "collector blue" }
 function mode.enter(surface: string, kind: string, id: number?)
 	local state = game.prop(ball)
 	if surface ~= "collector" or kind ~= "prop" or id ~= ball or not state then
-		return
+		-- A gutter only slows the ball, which stays in play.
+		return surface ~= "gutter"
 	end
 	local is_in_red = vector.magnitude(state.position - goal_of("red")) < vector.magnitude(state.position - goal_of("blue"))
 	local scorer = if is_in_red then "blue" else "red"
@@ -76,6 +77,7 @@ function mode.enter(surface: string, kind: string, id: number?)
 		teams.credit(nearest, 1)
 	end
 	game.remove_prop(ball)
+	game.effect("confetti", state.position)
 	if teams.score(scorer, 1) then
 		game.announce({ title = `Goal for {teams.title(scorer)}!`, seconds = CELEBRATION })
 		game.after(CELEBRATION, function()
@@ -84,6 +86,7 @@ function mode.enter(surface: string, kind: string, id: number?)
 			end
 		end)
 	end
+	return true
 end
 
 return mode

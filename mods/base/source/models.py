@@ -10,7 +10,7 @@ SOURCE = Path(__file__).resolve().parent
 sys.path.insert(0, str(SOURCE))
 sys.dont_write_bytecode = True
 
-from kit import Part, clear, export  # noqa: E402
+from kit import Part, clear, export
 
 # These match tanks/standard.toml.
 WHEEL_RADIUS = 0.56
@@ -157,10 +157,11 @@ def flag() -> None:
 def pin() -> None:
     part = Part("pin")
     body = [(0.5, -1), (0.85, -0.72), (1.0, -0.42), (0.9, -0.15), (0.55, 0.14), (0.4, 0.3)]
-    part.lathe("cream", (0, 0, 0), "y", body, 18)
-    part.lathe("red", (0, 0, 0), "y", [(0.41, 0.3), (0.39, 0.46)], 18)
+    part.lathe("enamel", (0, 0, 0), "y", body, 18)
+    for colour, low in (("red", 0.3), ("enamel", 0.36), ("red", 0.41)):
+        part.lathe(colour, (0, 0, 0), "y", [(0.4, low), (0.39, low + 0.06)], 18)
     head = [(0.38, 0.46), (0.52, 0.7), (0.52, 0.82), (0.36, 0.95), (0.1, 1.0)]
-    part.lathe("cream", (0, 0, 0), "y", head, 18)
+    part.lathe("enamel", (0, 0, 0), "y", head, 18)
     part.finish()
 
 
@@ -242,15 +243,17 @@ def parachute() -> None:
 
 
 def ball() -> None:
+    """A patch on each corner of an icosahedron."""
     part = Part("ball")
-    for colour, first, last in (
-        ("red", 0, 4),
-        ("cream", 4, 7),
-        ("dark", 7, 9),
-        ("cream", 9, 12),
-        ("red", 12, 16),
-    ):
-        part.lathe(colour, (0, 0, 0), "z", SPHERE[first : last + 1], 32)
+    part.blob("enamel", (0, 0, 0), (0.985, 0.985, 0.985), detail=4)
+    golden = (1 + math.sqrt(5)) / 2
+    corners = [(0, a, b * golden) for a in SIDES for b in SIDES]
+    for turn, colour in enumerate(("red", "blue", "amber")):
+        for corner in corners:
+            way = Vector(corner[turn:] + corner[:turn]).normalized()
+            angles = (0.36, 0.33, 0.2, 0.02)
+            path = [way * math.cos(angle) * (0.96 if angle > 0.35 else 1) for angle in angles]
+            part.tube(colour, path, [math.sin(angle) for angle in angles], 20)
     part.finish()
 
 

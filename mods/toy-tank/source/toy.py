@@ -7,9 +7,11 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parents[1] / "base/source"))
 sys.dont_write_bytecode = True
 
-from kit import COLOURS, Part, clear, export  # noqa: E402
+from finishes import FINISHES, Finish
+from kit import Part, clear, export
 
-COLOURS.update({"yellow block": (0.95, 0.7, 0.04), "green block": (0.1, 0.6, 0.15)})
+FINISHES["yellow block"] = Finish((0.95, 0.7, 0.04))
+FINISHES["green block"] = Finish((0.1, 0.6, 0.15))
 
 clear()
 hull = Part("hull")

@@ -1,6 +1,6 @@
 //! Says how a map was read, and what is wrong with it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ use crate::nav::{Nav, Places};
 const CRAMPED: f32 = 900.0;
 /// A level wider than this, in metres, is probably in some other unit.
 const OVERSIZED: f32 = 700.0;
-const MARKER_WORDS: [&str; 5] = ["spawn", "drop", "flag", "ball", "pins"];
+const MARKER_WORDS: [&str; 6] = ["effect", "spawn", "drop", "flag", "ball", "pins"];
 
 #[derive(Serialize)]
 pub struct Findings {
@@ -55,6 +55,7 @@ pub fn check(map: &Arc<Map>, definitions: &Arc<Definitions>) -> Findings {
     let stored = map
         .model
         .bounds()
+        .filter(|_| map.scatters.is_empty())
         .map(|corners| corners.map(|corner| corner / map.scale));
     let [min, max] = stored.unwrap_or([arena.playable().min, arena.playable().max]);
 
@@ -64,6 +65,7 @@ pub fn check(map: &Arc<Map>, definitions: &Arc<Definitions>) -> Findings {
             .filter_map(|index| Some(error(format!("{:#}", map.model.picture(index).err()?)))),
     );
     problems.extend(check_size(arena, &nav));
+    problems.extend(check_effects(map));
     problems.extend(
         map.markers
             .iter()
@@ -108,7 +110,15 @@ fn readings(map: &Map) -> Vec<Reading> {
         .iter()
         .zip(&map.readings)
         .filter_map(|(object, reading)| {
+            // A group speaks for all that is in it.
+            let is_inherited = object
+                .parent
+                .is_some_and(|parent| map.readings[parent].collision == reading.collision);
             let collision = match reading.collision {
+                _ if reading.is_scattered => {
+                    object.parent.is_none().then_some("strewn over the terrain")
+                }
+                _ if is_inherited => None,
                 Collision::Solid => None,
                 Collision::None => Some("drawn, does not collide"),
                 Collision::Only => Some("collides, not drawn"),
@@ -123,7 +133,7 @@ fn readings(map: &Map) -> Vec<Reading> {
                 .into_iter()
                 .chain(special.map(|surface| map.surfaces.name(surface)))
                 .collect();
-            (!parts.is_empty() && !object.pieces.is_empty()).then(|| Reading {
+            (!parts.is_empty()).then(|| Reading {
                 name: object.name.clone(),
                 read_as: parts.join("; "),
             })
@@ -154,6 +164,33 @@ fn check_size(arena: &Arena, nav: &Nav) -> Option<Problem> {
     } else {
         (arena.terrain().is_none() && size.xz().max_element() > OVERSIZED).then(|| warning(advice))
     }
+}
+
+fn check_effects(map: &Map) -> impl Iterator<Item = Problem> {
+    let dusts = map
+        .surfaces
+        .all()
+        .map(|surface| &map.surfaces.def(surface).dust)
+        .filter(|dust| !dust.is_empty());
+    let names: BTreeSet<_> = map
+        .mood
+        .weather
+        .iter()
+        .chain(&map.mood.headlamps)
+        .chain(dusts)
+        .collect();
+    let markers = map
+        .markers
+        .iter()
+        .filter(|marker| marker.is_effect() && map.effect_at(marker).is_none());
+    let unknown = markers
+        .take(50)
+        .map(|marker| format!("the marker `{}` names no effect that there is", marker.name));
+    names
+        .into_iter()
+        .filter_map(|name| Some(map.effect(name).err()?.to_string()))
+        .chain(unknown)
+        .map(warning)
 }
 
 fn check_marker(marker: &Marker, arena: &Arena, nav: &Nav) -> Option<Problem> {

@@ -24,7 +24,7 @@ pub(super) struct Grid {
 
 impl Grid {
     pub(super) fn over(arena: &Arena) -> Self {
-        let (bounds, solids) = (arena.playable(), arena.map().solids.as_ref());
+        let (bounds, solids) = (arena.playable(), arena.solids());
         let size = bounds.size().xz();
         // Each triangle is cut once for each column under it.
         let covered = solids
@@ -35,7 +35,8 @@ impl Grid {
                 ((b - a).cross(c - a).y.abs() / 2.0).min(extent.element_product())
                     + extent.element_sum()
             });
-        let finest = if solids.is_some() {
+        // What is strewn on terrain has wide lanes around it.
+        let finest = if arena.map().solids.is_some() {
             MESH_CELL
         } else {
             TERRAIN_CELL
@@ -141,12 +142,7 @@ impl Spans {
         if let Some(terrain) = arena.terrain() {
             spans.add_terrain(terrain, grid);
         }
-        for (corners, surface) in arena
-            .map()
-            .solids
-            .iter()
-            .flat_map(|solids| solids.triangles())
-        {
+        for (corners, surface) in arena.solids().iter().flat_map(|solids| solids.triangles()) {
             spans.add_triangle(corners, surface, grid);
         }
         spans

@@ -5,17 +5,18 @@ mod diamond_square;
 mod extent;
 mod heightmap;
 mod queries;
+mod strewing;
 
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Mat4, Vec3, Vec3Swizzles};
 use rapier3d::prelude::SharedShape;
 
 pub use extent::Bounds;
 pub use heightmap::Heightmap;
 pub use queries::Hit;
 
-use crate::content::{Map, Surface, SurfaceDef};
+use crate::content::{Map, Piece, Solids, Surface, SurfaceDef};
 
 /// A place on the ground to put a tank.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +46,9 @@ pub struct Arena {
     map: Arc<Map>,
     terrain: Option<Heightmap>,
     ring: Option<Ring>,
+    /// Copies of the map's objects, by their numbers.
+    strewn: Vec<(usize, Mat4)>,
+    solids: Option<Arc<Solids>>,
     bounds: Bounds,
     playable: Bounds,
 }
@@ -62,7 +66,17 @@ impl Arena {
                 heights.at(index)
             })
         });
-        Self::new(map, generated.or(painted), ring)
+        let mut arena = Self::new(map, generated.or(painted), ring);
+        if let (Some(def), Some(ground), Some(ring)) = (&map.terrain, &arena.terrain, &arena.ring) {
+            let strewn = strewing::strew(map, def, ground, ring, seed);
+            // Copies that are too crowded to collide with are left out.
+            if !strewn.is_empty()
+                && let Ok(solids) = Solids::build(&map.model, &map.readings, strewn.iter().copied())
+            {
+                (arena.strewn, arena.solids) = (strewn, solids.map(Arc::new));
+            }
+        }
+        arena
     }
 
     /// `map`'s meshes and surfaces, on other terrain than its own.
@@ -72,6 +86,8 @@ impl Arena {
             map: Arc::clone(map),
             terrain,
             ring,
+            strewn: Vec::new(),
+            solids: map.solids.clone(),
             bounds,
             playable,
         }
@@ -83,6 +99,31 @@ impl Arena {
 
     pub fn terrain(&self) -> Option<&Heightmap> {
         self.terrain.as_ref()
+    }
+
+    /// All the meshes that collide.
+    pub fn solids(&self) -> Option<&Solids> {
+        self.solids.as_deref()
+    }
+
+    pub fn strewn(&self) -> &[(usize, Mat4)] {
+        &self.strewn
+    }
+
+    /// What is drawn besides [`Map::drawn`] and the terrain.
+    pub fn strewn_pieces(&self) -> Vec<Piece> {
+        let drawn = self
+            .strewn
+            .iter()
+            .filter(|(object, _)| self.map.readings[*object].collision.is_drawn());
+        drawn
+            .flat_map(|&(object, place)| {
+                self.map.model.objects[object]
+                    .pieces
+                    .iter()
+                    .filter_map(move |piece| piece.placed(place).ok())
+            })
+            .collect()
     }
 
     pub fn ring(&self) -> Option<&Ring> {
@@ -102,7 +143,7 @@ impl Arena {
         self.terrain
             .iter()
             .map(Heightmap::shape)
-            .chain(self.map.solids.iter().map(|solids| solids.shape()))
+            .chain(self.solids().map(Solids::shape))
     }
 
     /// Whether `point` is in the world: within its bounds and its cliff, and not under its terrain.

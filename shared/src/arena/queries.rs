@@ -36,7 +36,7 @@ impl Arena {
                 .cast_local_ray_and_get_normal(&ray, reach, false)
         });
         let reach = on_terrain.map_or(reach, |found| found.time_of_impact);
-        let on_mesh = self.map.solids.as_ref().and_then(|solids| {
+        let on_mesh = self.solids().and_then(|solids| {
             let found = solids
                 .mesh()
                 .cast_local_ray_and_get_normal(&ray, reach, false)?;
@@ -88,7 +88,7 @@ impl Arena {
         let on_terrain = cells
             .filter(|corners| corners.iter().any(|corner| corner.y > min.y))
             .map(|[a, b, c, d]| stop(&Triangle::new(a, b, c)).min(stop(&Triangle::new(b, c, d))));
-        let on_mesh = self.map.solids.as_ref().map(|solids| stop(solids.mesh()));
+        let on_mesh = self.solids().map(|solids| stop(solids.mesh()));
         from.lerp(to, on_terrain.chain(on_mesh).fold(1.0, f32::min))
     }
 
@@ -102,9 +102,7 @@ impl Arena {
             (point.y + SLACK - lowest).max(0.0),
         );
         let on_mesh = self
-            .map
-            .solids
-            .as_ref()
+            .solids()
             .and_then(|solids| solids.mesh().cast_local_ray(&ray, reach, false));
         on_mesh.map_or(point.with_y(lowest), |distance| ray.point_at(distance))
     }
@@ -131,7 +129,7 @@ impl Arena {
         let bounds = cuboid.aabb(&Pose::from_parts(centre, rotation));
         let to_box = Affine3A::from_rotation_translation(rotation, centre).inverse();
         let local = |corner| to_box.transform_point3(corner);
-        let on_mesh = self.map.solids.as_ref().and_then(|solids| {
+        let on_mesh = self.solids().and_then(|solids| {
             let mut near = solids
                 .mesh()
                 .bvh()

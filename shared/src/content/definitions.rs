@@ -4,9 +4,9 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::kinds::{
-    CrateDef, CrateKind, Definition, MaterialDef, PropDef, PropKind, TankDef, TankKind, WeaponDef,
-    WeaponKind,
+    CrateDef, CrateKind, Definition, PropDef, PropKind, TankDef, TankKind, WeaponDef, WeaponKind,
 };
+use super::materials::MaterialDef;
 use super::{Model, Mods, SurfaceDef, layering};
 use crate::text::suggest;
 

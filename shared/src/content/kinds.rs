@@ -4,8 +4,8 @@ use anyhow::Result;
 use glam::Vec3;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
+use super::SurfaceDef;
 use super::manifest::{all_within, within};
-use super::{Material, SurfaceDef};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TankKind(pub(crate) u8);
@@ -150,30 +150,6 @@ impl PropDef {
     }
 }
 
-/// What becomes of every material that has this one's name among its words, or among its texture's.
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct MaterialDef {
-    colour: Option<Vec3>,
-    glow: Option<Vec3>,
-    roughness: Option<f32>,
-    metalness: Option<f32>,
-    /// A file in `textures/`.
-    pub(super) texture: Option<String>,
-    pub(super) surface: Option<String>,
-}
-
-impl MaterialDef {
-    pub(super) fn apply(&self, material: &mut Material) {
-        material.colour = self
-            .colour
-            .map_or(material.colour, |colour| colour.extend(material.colour.w));
-        material.emission = self.glow.unwrap_or(material.emission);
-        material.roughness = self.roughness.unwrap_or(material.roughness);
-        material.metalness = self.metalness.unwrap_or(material.metalness);
-    }
-}
-
 pub(super) trait Definition: DeserializeOwned {
     const FOLDER: &str;
 
@@ -267,24 +243,5 @@ impl Definition for SurfaceDef {
 
     fn check(&self) -> Result<()> {
         SurfaceDef::check(self)
-    }
-}
-
-impl Definition for MaterialDef {
-    const FOLDER: &str = "materials/";
-
-    fn check(&self) -> Result<()> {
-        all_within(
-            "colour",
-            &self.colour.unwrap_or_default().to_array(),
-            0.0..=1.0,
-        )?;
-        all_within(
-            "glow",
-            &self.glow.unwrap_or_default().to_array(),
-            0.0..=Material::BRIGHTEST,
-        )?;
-        within("roughness", self.roughness.unwrap_or_default(), 0.0..=1.0)?;
-        within("metalness", self.metalness.unwrap_or_default(), 0.0..=1.0)
     }
 }

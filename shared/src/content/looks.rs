@@ -1,4 +1,4 @@
-//! How the mods make things look: their models, and what they do to textures and materials by name.
+//! How the mods make things look: their models and effects, and what they do to materials by name.
 //! Nothing here affects play, so a player can lay their own over the server's.
 
 use std::collections::BTreeMap;
@@ -6,19 +6,22 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 use bytes::Bytes;
 
-use super::kinds::{Definition, MaterialDef};
+use super::kinds::Definition;
+use super::materials::MaterialDef;
 use super::package::{is_model, is_picture, key, role};
-use super::{Definitions, File, FileHash, Model, Mods, Package, Texture};
+use super::{Definitions, EffectDef, File, FileHash, Model, Mods, Package};
 
 /// A tank is drawn many times over, and again for shadows.
 const MAX_TRIANGLES: usize = 200_000;
-const MAX_MATERIALS: usize = 256;
+/// Of materials, and of effects.
+const MAX_DEFINITIONS: usize = 256;
 
 #[derive(Clone, Default)]
 pub struct Looks {
     /// Those that a client needs, and no others.
     pub(super) files: BTreeMap<String, File>,
-    materials: Vec<(String, MaterialDef)>,
+    materials: BTreeMap<String, MaterialDef>,
+    pub(super) effects: BTreeMap<String, EffectDef>,
 }
 
 impl Looks {
@@ -35,14 +38,16 @@ impl Looks {
             if is_model(path) && (path.starts_with("models/") || named.contains(&path.as_str())) {
                 read_model(&package, path).with_context(|| format!("in {}", file.label))?;
             } else if (path.starts_with("textures/") && is_picture(path))
-                || material_name(path).is_some()
+                || name_of::<MaterialDef>(path)
+                    .or(name_of::<EffectDef>(path))
+                    .is_some()
             {
                 package.require(path)?;
             }
         }
         all.files
             .retain(|path, _| package.used.borrow().contains_key(path));
-        all.with_materials()
+        all.with_definitions()
     }
 
     /// Only what the mods above `base` change.
@@ -53,7 +58,7 @@ impl Looks {
                 .iter()
                 .any(|layer| layer.files.contains_key(path))
         });
-        looks.with_materials()
+        looks.with_definitions()
     }
 
     /// A server's `files`, under a player's `own` looks.
@@ -72,7 +77,7 @@ impl Looks {
             ..Self::default()
         };
         looks.lay(&own.files);
-        looks.with_materials()
+        looks.with_definitions()
     }
 
     pub fn model(&self, path: &str) -> Result<Model> {
@@ -108,34 +113,26 @@ impl Looks {
                 let name = model.picture_name(*texture).to_owned();
                 texture.picture = self.add_texture(model, &name)?.unwrap_or(texture.picture);
             }
-            for (_, def) in &self
-                .materials
-                .iter()
-                .filter(|(words, _)| model.is_named(index, words))
-                .collect::<Vec<_>>()
-            {
-                def.apply(&mut material);
-                if let Some(name) = &def.texture {
-                    let picture = self
-                        .add_texture(model, &name.to_lowercase())?
-                        .with_context(|| format!("no mod has the texture {name:?}"))?;
-                    material.colour_map = Some(Texture {
-                        picture,
-                        ..material.colour_map.unwrap_or(Texture::of(0))
-                    });
+            model.materials[index] = material;
+            for (words, def) in &self.materials {
+                if model.is_named(index, words) {
+                    def.apply(model, index, |model, name| {
+                        let picture = self.add_texture(model, &name.to_lowercase())?;
+                        picture
+                            .with_context(|| format!("no mod has the texture {name:?}"))
+                            .map(Some)
+                    })?;
                 }
             }
-            model.materials[index] = material;
         }
         Ok(())
     }
 
     /// Of all that can change how a map looks.
     pub fn fingerprint(&self) -> FileHash {
-        let dressing = self
-            .files
-            .iter()
-            .filter(|(path, _)| !path.starts_with("models/"));
+        let dressing = self.files.iter().filter(|(path, _)| {
+            !path.starts_with("models/") && !path.starts_with(EffectDef::FOLDER)
+        });
         FileHash::of(&crate::codec::encode(
             &dressing
                 .map(|(path, file)| (path, FileHash::of(&file.bytes)))
@@ -156,23 +153,30 @@ impl Looks {
         self.files.extend(upper.clone());
     }
 
-    fn with_materials(mut self) -> Result<Self> {
+    fn with_definitions(self) -> Result<Self> {
+        Ok(Self {
+            materials: self.read_all()?,
+            effects: self.read_all()?,
+            ..self
+        })
+    }
+
+    fn read_all<T: Definition>(&self) -> Result<BTreeMap<String, T>> {
         let read = |(name, file): (&str, &File)| {
-            let def: MaterialDef = file.toml()?;
+            let def: T = file.toml()?;
             def.check().with_context(|| file.label.clone())?;
             Ok((name.to_owned(), def))
         };
-        self.materials = self
+        let files = self
             .files
             .iter()
-            .filter_map(|(path, file)| Some((material_name(path)?, file)))
-            .map(read)
-            .collect::<Result<_>>()?;
+            .filter_map(|(path, file)| Some((name_of::<T>(path)?, file)));
         ensure!(
-            self.materials.len() <= MAX_MATERIALS,
-            "materials/ holds more than {MAX_MATERIALS} files"
+            files.clone().count() <= MAX_DEFINITIONS,
+            "{} holds more than {MAX_DEFINITIONS} files",
+            T::FOLDER
         );
-        Ok(self)
+        files.map(read).collect()
     }
 
     fn package(&self) -> Result<Package> {
@@ -185,9 +189,8 @@ impl Looks {
     }
 }
 
-fn material_name(path: &str) -> Option<&str> {
-    path.strip_prefix(MaterialDef::FOLDER)?
-        .strip_suffix(".toml")
+fn name_of<T: Definition>(path: &str) -> Option<&str> {
+    path.strip_prefix(T::FOLDER)?.strip_suffix(".toml")
 }
 
 fn read_model(package: &Package, path: &str) -> Result<Model> {

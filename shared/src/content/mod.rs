@@ -1,11 +1,13 @@
 //! Maps and mods: where their files come from, and what the files say.
 
 mod definitions;
+mod effects;
 mod kinds;
 mod layering;
 mod looks;
 mod manifest;
 mod map;
+mod materials;
 mod model;
 mod mods;
 mod package;
@@ -13,6 +15,7 @@ mod surfaces;
 mod words;
 
 pub use definitions::Definitions;
+pub use effects::{EffectDef, LightDef, ParticleShape, SprayDef, StainDef};
 pub use kinds::{
     CrateDef, CrateKind, DriveDef, PropDef, PropKind, TankDef, TankKind, TurretDef, WeaponDef,
     WeaponKind, WheelsDef,
@@ -20,10 +23,12 @@ pub use kinds::{
 pub use looks::Looks;
 pub(crate) use manifest::parse_toml;
 pub use map::{
-    Collision, Heights, LightVolume, ListedFile, Listing, Map, Marker, Palette, Reading, Sky,
-    Solids, Source, Sun, TerrainDef,
+    Collision, Fog, Heights, Kit, LightVolume, ListedFile, Listing, Map, Marker, Mood, Palette,
+    Post, Reading, Scatter, Sky, Solids, Source, Sun, TerrainDef,
 };
-pub use model::{Alpha, Lamp, LampKind, Material, Model, Object, Piece, Texture, Vertex};
+pub use model::{
+    Alpha, Environment, Lamp, LampKind, Material, Model, Object, Piece, Texture, Vertex,
+};
 pub use mods::{Layer, Mods};
 pub use package::{File, FileHash, Package, PackageKind, Watch};
 pub use surfaces::{Effect, Surface, SurfaceDef, Surfaces};

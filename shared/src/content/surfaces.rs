@@ -36,6 +36,10 @@ pub struct SurfaceDef {
     /// To a tank, each second.
     pub damage: f32,
     pub effect: Effect,
+    /// The effect that wheels raise from it, or none if this is empty.
+    pub dust: String,
+    /// How much wheels darken it.
+    pub tracks: f32,
     /// In the collision view, as linear RGB.
     pub colour: Vec3,
 }
@@ -50,6 +54,8 @@ impl Default for SurfaceDef {
             bounce,
             damage,
             effect,
+            dust: "dust".into(),
+            tracks: 0.25,
             colour: Vec3::new(0.15, 0.4, 0.9),
         }
     }
@@ -62,6 +68,7 @@ impl SurfaceDef {
         within("drag", self.drag, -2.0..=10.0)?;
         within("bounce", self.bounce, 0.0..=1.0)?;
         within("damage", self.damage, 0.0..=10_000.0)?;
+        within("tracks", self.tracks, 0.0..=1.0)?;
         all_within("colour", &self.colour.to_array(), 0.0..=1.0)
     }
 

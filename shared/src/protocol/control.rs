@@ -115,6 +115,8 @@ pub enum Notice {
     Banner(Option<PlayerId>, Banner),
     /// The element with this name is new, changed or gone.
     Element(String, Option<Element>),
+    /// The effect with this name is set off here, at this size.
+    Effect(String, glam::Vec3, f32),
 }
 
 impl Notice {

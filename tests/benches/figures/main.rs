@@ -4,6 +4,7 @@
 
 #![expect(clippy::unwrap_used, reason = "a panic is how a benchmark fails")]
 
+mod frames;
 mod hosting;
 mod light;
 mod maps;
@@ -26,6 +27,10 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("light-bake", light::bake),
     ("light-first", light::first),
     ("light-growth", light::growth),
+    ("frame-high", || frames::quality("high")),
+    ("frame-low", || frames::quality("low")),
+    ("frame-own", frames::own),
+    ("frame-launch", frames::launch),
 ];
 
 fn main() {

@@ -1,6 +1,6 @@
 //! The real window, under an X server, driven by key presses.
 
-use crate::harness::{Desktop, Program};
+use crate::harness::{Desktop, Program, bare_desert};
 
 /// Small and level, so that a straight shot from one start reaches the other.
 const YARD: [(&str, &str); 4] = [
@@ -11,11 +11,10 @@ const YARD: [(&str, &str); 4] = [
 ];
 
 fn yard() -> tempfile::TempDir {
-    let desert = include_str!("../../../maps/desert/map.toml").to_owned();
     let folder = tempfile::tempdir().unwrap();
     let yard = YARD
         .iter()
-        .fold(desert, |text, (from, to)| text.replace(from, to));
+        .fold(bare_desert(), |text, (from, to)| text.replace(from, to));
     std::fs::write(folder.path().join("map.toml"), yard).unwrap();
     folder
 }

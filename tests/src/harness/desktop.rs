@@ -16,11 +16,16 @@ impl Desktop {
         }
     }
 
-    /// Starts a Treadfall command, and returns once it is in a match, with the keyboard, in a small
-    /// window that a software renderer can keep up with.
-    pub fn open(&self, line: &str) -> Program {
+    /// Starts a Treadfall command, and returns once it is in a match.
+    pub fn launch(&self, line: &str) -> Program {
         let program = Program::start(&format!("env DISPLAY={} {line}", self.display));
         program.wait_for("match started");
+        program
+    }
+
+    /// The same, with the keyboard, in a small window that a software renderer can keep up with.
+    pub fn open(&self, line: &str) -> Program {
+        let program = self.launch(line);
         self.xdotool(
             "search --sync --onlyvisible --name ^Treadfall$ windowsize 480 300 windowfocus --sync",
         );

@@ -20,7 +20,7 @@ pub use level::Level;
 pub use program::{Outcome, Program};
 pub use proving_ground::ProvingGround;
 pub use relay::Relay;
-pub use scenario::Scenario;
+pub use scenario::{Scenario, bare_desert};
 pub use wire::{Conditions, Wire};
 
 use std::time::Duration;

@@ -106,7 +106,10 @@ impl Program {
                     .to_owned(),
             )
         };
-        eventually(rest).unwrap_or_else(|| panic!("it never said `{words}`:\n{}", self.log()))
+        let has_failed = || self.log().lines().any(|line| line.starts_with("error: "));
+        eventually(|| rest().map(Some).or(has_failed().then_some(None)))
+            .flatten()
+            .unwrap_or_else(|| panic!("it never said `{words}`:\n{}", self.log()))
     }
 
     /// Waits for its first line of output.

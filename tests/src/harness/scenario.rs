@@ -10,6 +10,17 @@ use super::{Conditions, Game, Level, seconds};
 
 const DESERT: &str = include_str!("../../../maps/desert/map.toml");
 
+/// The desert's manifest with nothing strewn on it, and with its picture left as it is lit.
+pub fn bare_desert() -> String {
+    let is_kept = |table: &&str| {
+        !["[[terrain.scatter]]", "[post]", "[fog]"]
+            .iter()
+            .any(|name| table.starts_with(name))
+    };
+    let tables: Vec<_> = DESERT.split("\n\n").filter(is_kept).collect();
+    tables.join("\n\n").replace("scene = \"desert.glb\"", "")
+}
+
 pub struct Scenario {
     pub setup: Setup,
     /// The text of the desert's manifest, as the test has changed it.
@@ -38,7 +49,7 @@ impl Scenario {
         };
         Self {
             setup,
-            desert: DESERT.into(),
+            desert: bare_desert(),
             files: Vec::new(),
             built_in: "desert",
             clients: 0,
@@ -62,7 +73,7 @@ impl Scenario {
             .set("foxhole_depth", "0")
     }
 
-    /// Changes one key of the desert's manifest.
+    /// Changes one key of the bare desert's manifest.
     pub fn set(mut self, key: &str, value: &str) -> Self {
         let changed = |line: &str| {
             if line.starts_with(&format!("{key} =")) {
@@ -72,6 +83,10 @@ impl Scenario {
             }
         };
         self.desert = self.desert.lines().map(changed).collect();
+        self.bare()
+    }
+
+    pub fn bare(self) -> Self {
         let manifest = Bytes::from(self.desert.clone());
         self.map_of([("map.toml", manifest)])
     }

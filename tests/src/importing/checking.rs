@@ -1,14 +1,17 @@
 //! What `treadfall check` finds.
 
-use std::sync::Arc;
-
+use bytes::Bytes;
 use treadfall_server::check::{Findings, check};
 
-use super::{definitions, read};
-use crate::harness::Level;
+use crate::harness::{Level, Scenario};
 
 fn findings(level: &Level) -> Findings {
-    check(&Arc::new(read(level.files()).unwrap()), &definitions())
+    findings_in(level.files())
+}
+
+fn findings_in(files: Vec<(&str, Bytes)>) -> Findings {
+    let content = Scenario::new("duel").map_of(files).setup.content;
+    check(&content.map, &content.definitions)
 }
 
 #[test]
@@ -56,8 +59,10 @@ fn a_scale_that_looks_wrong_is_reported_and_one_from_the_manifest_mends_it() {
 
 #[test]
 fn blenders_default_export_is_read_by_its_names() {
-    let yard = read([("yard.glb", include_bytes!("../../maps/yard.glb")[..].into())]).unwrap();
-    let found = check(&Arc::new(yard), &definitions());
+    let found = findings_in(vec![(
+        "yard.glb",
+        include_bytes!("../../maps/yard.glb")[..].into(),
+    )]);
     assert_eq!(
         ["gutter", "out_of_bounds", "collector"].map(|name| found.surfaces[name]),
         [24, 12, 12]

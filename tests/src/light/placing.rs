@@ -25,7 +25,7 @@ fn no_light_passes_a_slanted_double_sided_sheet_and_none_is_lost_before_it() {
 fn no_ground_is_darkened_by_the_cells_under_it() {
     let (mut rng, hills) = (fastrand::Rng::with_seed(1), Level::landscape(30, 39.0));
     for scenario in [
-        Scenario::new("duel"),
+        Scenario::new("duel").bare(),
         scenario(&hills),
         scenario(&hills.double_sided()),
     ] {

@@ -4,24 +4,19 @@ use glam::Vec3;
 use treadfall::render::{Inspection, Quality};
 use treadfall::scene::Ambience;
 
-use super::{SIDE, Studio, brightness};
+use super::{Studio, brightness};
 use crate::harness::{Level, Scenario};
 
 fn lit(level: &Level, quality: Quality) -> Studio {
-    let mut studio = Studio::with_quality(Scenario::new("duel").on(level), quality);
-    studio.scene().empty();
+    let mut studio = Studio::of(level, quality);
     studio.presenter.bake_now().unwrap();
     studio
-}
-
-fn middle(studio: &mut Studio, eye: Vec3, target: Vec3) -> [u8; 3] {
-    studio.shoot(eye, target).get_pixel(SIDE / 2, SIDE / 2).0
 }
 
 #[test]
 #[ignore = "needs OpenGL"]
 fn a_sealed_room_is_black_up_to_the_sheet_that_it_shares_with_the_lava() {
-    for quality in [Quality::Medium, Quality::High] {
+    for quality in [Quality::Low, Quality::Medium, Quality::High] {
         let picture = lit(&Level::lava_hall(), quality)
             .shoot(Vec3::new(14.0, 3.0, -3.0), Vec3::new(6.0, 3.0, 0.0));
         assert_eq!(picture.pixels().map(brightness).max(), Some(0));
@@ -38,11 +33,7 @@ fn a_tank_glows_beside_lava_and_vanishes_in_the_dark() {
     studio.presenter.bake_now().unwrap();
     let [near, sealed] = [-3.0, 13.0].map(|x| {
         studio.pose_tank(Vec3::X * x).paint = Vec3::ONE;
-        middle(
-            &mut studio,
-            Vec3::new(x - 4.0, 2.5, 0.0),
-            Vec3::new(x - 0.7, 1.7, 0.0),
-        )
+        studio.middle(Vec3::new(x - 4.0, 2.5, 0.0), Vec3::new(x - 0.7, 1.7, 0.0))
     });
     assert!(
         near[0] > 150 && near[0] > near[2].saturating_mul(2) && sealed == [0; 3],
@@ -60,7 +51,7 @@ fn the_light_that_is_drawn_is_the_light_that_is_sampled_and_it_fades_in() {
         Vec3::new(-14.0, 0.0, 4.0),
     );
     let red = |studio: &mut Studio| {
-        (f32::from(middle(studio, spot + Vec3::new(0.0, 5.0, 0.01), spot)[0]) / 255.0).powf(2.2)
+        (f32::from(studio.middle(spot + Vec3::new(0.0, 5.0, 0.01), spot)[0]) / 255.0).powf(2.2)
     };
     let (drawn, sampled) = (
         red(&mut studio),
@@ -97,7 +88,7 @@ fn a_polished_floor_mirrors_each_wall_in_its_own_direction_and_a_rough_one_does_
             Quality::Medium,
         );
         [Vec3::X, Vec3::Z]
-            .map(|way| middle(&mut studio, Vec3::Y * 2.0 - way * 8.0, Vec3::ZERO))
+            .map(|way| studio.middle(Vec3::Y * 2.0 - way * 8.0, Vec3::ZERO))
             .map(|[red, _, blue]| i32::from(red) - i32::from(blue))
     };
     let (polished, rough) = (tints(0.05), tints(1.0));

@@ -1,11 +1,11 @@
-//! Outlines, shadows, moving lights and textures.
+//! Outlines, shadows, marks and textures.
 
 use glam::{Affine3A, Vec3};
 use image::{Rgb, RgbImage};
-use treadfall::render::Inspection;
+use treadfall::render::{Inspection, Quality};
 use treadfall_shared::sim::Controls;
 
-use super::{SIDE, Studio, brightness};
+use super::{SIDE, Studio, brightness, linear, png};
 use crate::harness::{Level, Scenario};
 
 #[test]
@@ -74,15 +74,16 @@ fn a_missile_lights_the_ground_and_a_tank_near_it_and_nothing_far_off() {
     let below = missile.with_y(0.0);
     assert!(
         studio.ground_at(below + Vec3::X * 3.0) > 200
-            && studio.ground_at(below + Vec3::X * 14.0) == 0
+            && studio.ground_at(below + Vec3::X * 18.0) == 0
     );
 
-    studio.scene().figures[0].transform = Affine3A::from_translation(below + Vec3::X * 4.0);
-    let flank = below + Vec3::new(4.0, 1.3, 0.6);
-    let picture = studio.shoot(flank + Vec3::new(-2.0, 2.0, 0.0), flank);
-    let Rgb([red, _, blue]) = *picture.get_pixel(SIDE / 2, SIDE / 2);
+    let tank = &mut studio.scene().figures[0];
+    tank.transform = Affine3A::from_translation(below + Vec3::X * 4.0);
+    tank.rig = None;
+    let flank = below + Vec3::new(4.0, 1.05, 0.6);
+    let [red, _, blue] = studio.middle(flank - Vec3::X * 2.5, flank);
     assert!(
-        blue > 25 && blue > red / 3,
+        blue > 100 && blue > red,
         "the blue tank is not lit: {red}, {blue}"
     );
 }
@@ -110,10 +111,10 @@ fn sunlight_falls_on_a_tank_in_a_few_flat_bands() {
                 .get_pixel(SIDE / 2, SIDE / 2),
         ));
     }
-    // Rounding can move a band by one.
+    // Rounding can move a band by one in each channel.
     let bands = levels
         .iter()
-        .filter(|&&level| !levels.contains(&(level + 1)))
+        .filter(|&&level| levels.range(level + 1..=level + 3).next().is_none())
         .count();
     assert!((3..=5).contains(&bands), "{levels:?}");
 }
@@ -166,13 +167,11 @@ fn a_texture_is_drawn_the_right_way_up() {
             if y < 16 { 255 } else { 0 },
         ])
     });
-    let mut png = std::io::Cursor::new(Vec::new());
-    picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
     let floor = "mtllib a.mtl\nusemtl m\nv -50 0 50\nv 50 0 50\nv 50 0 -50\nv -50 0 -50\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4";
     let files = [
         ("a.obj", floor.into()),
         ("a.mtl", "newmtl m\nmap_Kd t.png".into()),
-        ("t.png", png.into_inner().into()),
+        ("t.png", png(&picture)),
     ];
     let mut studio = Studio::new(Scenario::new("duel").map_of(files));
     for (x, z) in [(-20.0, -20.0), (20.0, -20.0), (-20.0, 20.0)] {
@@ -186,15 +185,14 @@ fn a_texture_is_drawn_the_right_way_up() {
 #[test]
 #[ignore = "needs OpenGL"]
 fn a_swapped_tank_of_any_size_with_no_named_parts_is_drawn_with_its_texture() {
-    let mut png = std::io::Cursor::new(Vec::new());
-    RgbImage::from_pixel(2, 2, Rgb([255, 0, 255]))
-        .write_to(&mut png, image::ImageFormat::Png)
-        .unwrap();
     let roof = "mtllib a.mtl\nusemtl m\nv -200 0 300\nv 200 0 300\nv 200 150 -300\nv -200 150 -300\nf 1 2 3 4";
     let files = [
         ("models/tank.obj", roof.into()),
         ("models/a.mtl", "newmtl m\nmap_Kd t.png".into()),
-        ("models/t.png", png.into_inner().into()),
+        (
+            "models/t.png",
+            png(&RgbImage::from_pixel(2, 2, Rgb([255, 0, 255]))),
+        ),
     ];
     let mut studio = Studio::new(Scenario::new("duel").flat().try_with_mod(files).unwrap());
     studio.pose_tank(Vec3::ZERO);
@@ -208,4 +206,86 @@ fn a_swapped_tank_of_any_size_with_no_named_parts_is_drawn_with_its_texture() {
         on[1] < 10 && on[2] > 150 && beside[1] > 50,
         "{on:?} and {beside:?}"
     );
+}
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn wheels_leave_tracks_and_a_blast_leaves_a_scorch_and_both_fade() {
+    let mut studio = Studio::new(Scenario::new("duel").flat());
+    studio.play(
+        Controls {
+            throttle: 1.0,
+            ..Controls::default()
+        },
+        2.5,
+    );
+    studio.play(
+        Controls {
+            fire: true,
+            aim: Some(-Vec3::Y),
+            ..Controls::default()
+        },
+        0.1,
+    );
+    studio.play(Controls::default(), 5.0);
+    let track = studio
+        .scene()
+        .marks()
+        .nth(2)
+        .unwrap()
+        .corners
+        .into_iter()
+        .sum::<Vec3>()
+        / 4.0;
+    let scorch = studio
+        .scene()
+        .stains()
+        .find(|stain| !stain.is_soft)
+        .unwrap()
+        .position;
+    let marked = [track, scorch].map(|spot| studio.ground_at(spot));
+    studio.play(Controls::default(), 25.0);
+    let clean = [track, scorch].map(|spot| studio.ground_at(spot));
+    assert!(
+        marked[0] + 10 < clean[0] && marked[1] + 100 < clean[1],
+        "{marked:?} and {clean:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn far_terrain_has_fewer_triangles_and_no_cracks() {
+    let level = Scenario::new("duel")
+        .set("zenith", "[0, 0, 1]")
+        .set("horizon", "[0, 0, 1]");
+    let mut studio = Studio::new(level);
+    studio.scene().empty();
+    let picture = studio.shoot(Vec3::new(0.0, 125.0, 1.0), Vec3::ZERO);
+    studio.shoot(Vec3::new(0.0, 400.0, 1.0), Vec3::ZERO);
+    let [across, along] = studio.scene().setting.arena.terrain().unwrap().cells();
+    assert!(studio.renderer.workload().triangles < across * along);
+    assert!(picture.pixels().all(|Rgb([red, _, blue])| red >= blue));
+}
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn glass_shows_what_is_behind_it_and_fog_hides_half_at_its_distance() {
+    let level = Level::floor(400.0).block("Pane", "Glass", [0.0, 2.0, 0.0], [4.0, 0.1, 4.0]);
+    let mut studio = Studio::of(
+        &level.with_manifest(
+            "sun.irradiance = [0, 0, 0]
+sky.radiance = [0, 0, 0]
+fog = { colour = [0, 0.4, 0], start = 20, distance = 50 }
+materials.stone = { glow = [0.6, 0, 0] }
+materials.glass = { glow = [0, 0, 0.6], opacity = 0.25 }",
+        ),
+        Quality::Low,
+    );
+    let [through, far] = [Vec3::new(0.0, 9.0, 0.1), Vec3::new(50.0, 70.0, 0.1)]
+        .map(|eye| linear(studio.middle(eye, eye * Vec3::X)));
+    assert!(
+        through.abs_diff_eq(Vec3::new(0.45, 0.0, 0.15), 0.02),
+        "{through}"
+    );
+    assert!(far.abs_diff_eq(Vec3::new(0.3, 0.2, 0.0), 0.02), "{far}");
 }

@@ -2,7 +2,10 @@
 
 mod baked;
 mod drawing;
+mod finishing;
+mod moving_lights;
 
+use bytes::Bytes;
 use glam::{Affine3A, Vec3};
 use image::{Rgb, RgbImage};
 use treadfall::app::{Local, Presenter};
@@ -10,7 +13,7 @@ use treadfall::render::{Offscreen, Quality, Renderer};
 use treadfall::scene::{Camera, Figure, Scene};
 use treadfall_shared::sim::{Controls, Sight, TICK, TICK_SECONDS, Tank, ticks};
 
-use crate::harness::Scenario;
+use crate::harness::{Level, Scenario};
 
 const SIDE: u32 = 800;
 
@@ -29,7 +32,7 @@ impl Studio {
 
     fn with_quality(scenario: Scenario, quality: Quality) -> Self {
         let (setup, canvas) = (scenario.setup, Offscreen::new(SIDE, SIDE).unwrap());
-        let renderer = Renderer::new(&canvas.gl, quality).unwrap();
+        let renderer = Renderer::new(&canvas.gl, quality.into()).unwrap();
         let local = Local::start(setup, treadfall::app::hello(1, None, None)).unwrap();
         let mut studio = Self {
             local,
@@ -38,6 +41,13 @@ impl Studio {
             canvas,
         };
         studio.play(Controls::default(), 3.0);
+        studio
+    }
+
+    /// With nothing in it but the level, and no light baked.
+    fn of(level: &Level, quality: Quality) -> Self {
+        let mut studio = Self::with_quality(Scenario::new("duel").on(level), quality);
+        studio.scene().empty();
         studio
     }
 
@@ -82,6 +92,11 @@ impl Studio {
         self.canvas.read().unwrap()
     }
 
+    /// The colour at `target`.
+    fn middle(&mut self, eye: Vec3, target: Vec3) -> [u8; 3] {
+        self.shoot(eye, target).get_pixel(SIDE / 2, SIDE / 2).0
+    }
+
     /// The brightness of the ground at `point`, seen from low down beside it.
     fn ground_at(&mut self, point: Vec3) -> u32 {
         brightness(
@@ -93,4 +108,21 @@ impl Studio {
 
 fn brightness(pixel: &Rgb<u8>) -> u32 {
     pixel.0.into_iter().map(u32::from).sum()
+}
+
+fn linear(pixel: [u8; 3]) -> Vec3 {
+    let decode = |level: f32| {
+        if level < 0.04045 {
+            level / 12.92
+        } else {
+            ((level + 0.055) / 1.055).powf(2.4)
+        }
+    };
+    pixel.map(|level| decode(f32::from(level) / 255.0)).into()
+}
+
+fn png(picture: &RgbImage) -> Bytes {
+    let mut png = std::io::Cursor::new(Vec::new());
+    picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
+    png.into_inner().into()
 }

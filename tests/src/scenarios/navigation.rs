@@ -217,13 +217,18 @@ fn full_speed_over_a_finely_split_flat_mesh_has_no_bumps() {
 
 #[test]
 fn each_skill_kills_faster_and_wastes_fewer_missiles_than_the_last() {
-    let reports = [Skill::Easy, Skill::Normal, Skill::Hard].map(|skill| {
-        let mut scenario = Scenario::new("deathmatch");
-        scenario.setup.skill = skill;
-        deathmatch(scenario)
+    let totals = [Skill::Easy, Skill::Normal, Skill::Hard].map(|skill| {
+        let reports = [1, 2, 3].map(|seed| {
+            let mut scenario = Scenario::new("deathmatch").seed(seed);
+            scenario.setup.skill = skill;
+            deathmatch(scenario)
+        });
+        reports.iter().fold((0, 0), |(kills, shots), report| {
+            (kills + report.kills, shots + report.shots)
+        })
     });
     assert!(
-        reports.is_sorted_by(|a, b| a.kills < b.kills && a.kills * b.shots < b.kills * a.shots),
-        "{reports:?}"
+        totals.is_sorted_by(|a, b| a.0 < b.0 && a.0 * b.1 < b.0 * a.1),
+        "kills and shots: {totals:?}"
     );
 }

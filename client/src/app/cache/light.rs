@@ -64,6 +64,7 @@ fn name(arena: &Arena) -> String {
         &arena.map().listing.files,
         arena.map().looks.fingerprint(),
         heights,
+        arena.strewn(),
     )))
     .to_string()
 }

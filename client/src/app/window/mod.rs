@@ -17,7 +17,7 @@ use treadfall_shared::home::Home;
 use self::screen::Screen;
 use super::{Game, LightCache, Presenter};
 use crate::input::{Hands, Layout};
-use crate::render::Quality;
+use crate::render::Graphics;
 use crate::ui::Notes;
 
 /// The keys are shown for this many seconds at the start, and while paused.
@@ -27,7 +27,7 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(3);
 const PAUSED_FRAME: Duration = Duration::from_millis(50);
 
 /// Plays `game` in a window, until either ends.
-pub fn open_window(game: Game, quality: Quality) -> Result<()> {
+pub fn open_window(game: Game, graphics: Graphics) -> Result<()> {
     let events = EventLoop::new().map_err(|_| {
         anyhow!(
             "there is no display to open a window on; check DISPLAY or WAYLAND_DISPLAY, \
@@ -39,11 +39,12 @@ pub fn open_window(game: Game, quality: Quality) -> Result<()> {
     let last_frame = Instant::now();
     let mut app = App {
         game,
-        quality,
+        graphics,
         screen,
         presenter,
         last_frame,
         frame_time,
+        has_started: false,
         is_paused,
         shows_figures,
         failure,
@@ -55,12 +56,14 @@ pub fn open_window(game: Game, quality: Quality) -> Result<()> {
 
 struct App {
     game: Game,
-    quality: Quality,
+    graphics: Graphics,
     screen: Option<Screen>,
     presenter: Presenter,
     last_frame: Instant,
     /// The recent mean.
     frame_time: Duration,
+    /// Whether a local match has been on the screen.
+    has_started: bool,
     is_paused: bool,
     shows_figures: bool,
     failure: Option<anyhow::Error>,
@@ -79,9 +82,14 @@ impl App {
             baking: self.presenter.bake_behind()?,
             ..self.notes()
         };
-        self.screen
-            .as_mut()
-            .map_or(Ok(()), |screen| screen.draw(&mut self.presenter, &notes))
+        let Some(screen) = &mut self.screen else {
+            return Ok(());
+        };
+        screen.draw(&mut self.presenter, &notes)?;
+        if self.game.can_pause() && !std::mem::replace(&mut self.has_started, true) {
+            tracing::info!("match started");
+        }
+        Ok(())
     }
 
     fn notes(&self) -> Notes {
@@ -172,7 +180,7 @@ impl App {
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.screen.is_none() {
-            let opened = Screen::open(events, self.quality).map(|screen| {
+            let opened = Screen::open(events, self.graphics).map(|screen| {
                 (self.screen, self.last_frame) = (Some(screen), Instant::now());
                 self.set_paused(false);
                 self.game.start();

@@ -18,7 +18,7 @@ use glium::winit::window::{CursorGrabMode, Fullscreen, Window};
 use glutin_winit::{DisplayBuilder, GlWindow};
 
 use crate::app::Presenter;
-use crate::render::{Quality, Renderer};
+use crate::render::{Graphics, Renderer};
 use crate::ui::Notes;
 
 /// The fields are dropped in order, and each needs those after it.
@@ -30,9 +30,9 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub(super) fn open(events: &ActiveEventLoop, quality: Quality) -> Result<Self> {
+    pub(super) fn open(events: &ActiveEventLoop, graphics: Graphics) -> Result<Self> {
         let (window, display) = create(events).context("cannot open a window with OpenGL 3.3")?;
-        let renderer = Renderer::new(&Rc::clone(display.get_context()), quality)?;
+        let renderer = Renderer::new(&Rc::clone(display.get_context()), graphics)?;
         Ok(Self {
             renderer,
             display,

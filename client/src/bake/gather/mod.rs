@@ -21,7 +21,7 @@ const BLOCK: u32 = 8;
 /// The difference between two halves of its rays that a block may have, as a share of its light. Its
 /// error is about half of that.
 const LINE_TOLERANCE: f32 = 0.045;
-const BEAM_TOLERANCE: f32 = 0.02;
+const BEAM_TOLERANCE: f32 = 0.008;
 /// A cell with this much is smoothed half as far as any is.
 const NOISY: f32 = 0.03;
 /// Light this faint is black on any screen.
@@ -67,11 +67,12 @@ pub(super) fn gather(
         aimed.add_round(|sums| beams.deal(round, sums, progress, weight));
         light = total(&met, &aimed);
         met.want_the_noisy(&survey.grid, &light, LINE_TOLERANCE);
-        // A round of beams costs several of lines, so it is harder to earn each time.
+        // All cells share the first round's aims, so its halves may agree by luck everywhere. Each
+        // later round costs several of lines, and is harder to earn.
         aimed.want_the_noisy(
             &survey.grid,
             &light,
-            BEAM_TOLERANCE * (1.0 + 0.4 * round as f32),
+            BEAM_TOLERANCE * (1.0 + 1.8 * round as f32),
         );
         if !met.wanted.contains(&true) && !aimed.wanted.contains(&true) {
             break;

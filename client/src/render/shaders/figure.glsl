@@ -1,13 +1,14 @@
-// A model in flat colours and a texture, with a hard highlight on its paint.
+// A tank, a crate or the like, with a hard highlight on its paint.
 
-between vec3 world_position, world_normal;
-flat between vec2 own_gloss;
-flat between vec4 look; // painted, glows, flash, part
+flat between vec4 own_gloss; // and whether it is painted
+flat between vec3 own_emission;
+flat between vec2 look; // the flash and the part
 
 #ifdef VERTEX
 
-in vec3 position, normal, albedo;
-in vec2 finish, gloss, uv;
+
+in vec3 position, normal, albedo, emission;
+in vec4 gloss, uvs;
 in mat4 to_world;
 in vec3 paint;
 in float flash, part;
@@ -15,32 +16,30 @@ in float flash, part;
 void main() {
     world_position = (to_world * vec4(position, 1.0)).xyz;
     world_normal = mat3(to_world) * normal;
-    tint_here = vec4(albedo * mix(vec3(1.0), paint, finish.x), 1.0);
-    uvs_here = uv.xyxy;
+    tint_here = vec4(clamp(albedo, 0.0, 1.0) * mix(vec3(1.0), paint, gloss.w), 1.0);
+    place_textures(uvs);
     own_gloss = gloss;
-    look = vec4(finish, flash, part);
+    own_emission = emission;
+    look = vec2(flash, part);
     gl_Position = world_to_clip * vec4(world_position, 1.0);
 }
 
 #else
 
-layout(location = 0) out vec4 colour;
-layout(location = 1) out vec2 shape;
-
 void main() {
-    vec4 albedo = tint_here * decoded(texture(colour_map, uvs_here.xy));
-    vec3 facet = cross(dFdx(world_position), dFdy(world_position));
-    vec3 normal = normalize(world_normal == vec3(0.0) ? facet : gl_FrontFacing ? world_normal : -world_normal);
+    vec4 albedo = own_colour();
+    vec3 normal = own_normal();
     vec3 halfway = normalize(normalize(eye - world_position) + to_sun);
-    float highlight = 0.1 * look.x * band(0.955, dot(normal, halfway));
-    vec3 lit = shaded(albedo.rgb + highlight, own_gloss, world_position, normal);
-    lit = mix(lit, albedo.rgb * 1.8, look.y);
+    #ifndef SUNLESS
+    albedo.rgb *= 1.0 + 0.3 * own_gloss.w * band(0.955, dot(normal, halfway));
+#endif
+    vec3 colour = reflecting(albedo.rgb, normal, own_gloss.xyz);
     // A faint flash, such as a shield's, must not give a tank away in the dark.
-    float white = max(look.z, 0.0);
-    lit = mix(lit * (1.0 + 0.96 * look.z) + white * dot(lit, vec3(0.7)), vec3(1.5), white * white * white);
-    if (albedo.a < cutoff) discard;
-    colour = vec4(hazed(lit, world_position), 1.0);
-    shape = shape_of(look.w);
+    float white = max(look.x, 0.0), charred = 1.0 + min(look.x, 0.0);
+    colour = colour * (1.0 + 0.96 * look.x) + white * dot(colour, vec3(0.7));
+    vec3 glow = own_glow(own_emission) * step(0.5, charred) + 4.0 * max(white - 0.4, 0.0);
+    put(vec4(colour, 1.0), world_position, normal, 0.0, glow, look.y);
+    cut_out(albedo.a);
 }
 
 #endif

@@ -1,36 +1,46 @@
-// A lumpy ball of smoke or dust in two tones, or of fire in three.
+// A particle: a lumpy ball of smoke or fire, a shard, a streak or a bubble.
 
-flat between vec3 shade_light, sun_light;
+between vec2 corner;
+flat between vec3 own_colour, own_glow;
+flat between vec3 look; // the heat, the spin and the shape
 
 #ifdef VERTEX
 
+in vec3 position, colour, glow, traits;
+in vec2 place;
+
 void main() {
-    place_sprite();
-    vec3 shown = normalize(normalize(eye - centre) + vec3(0.0, 0.6, 0.0));
-    shade_light = baked_light(centre, shown, vec3(0.0, 0.2, 0.0), skylight) * 1.25 + nearby_light(centre, shown) * 0.5;
-    sun_light = sunlight * 0.7 * sun_visibility(centre + to_sun * sphere.w, to_sun);
+    corner = place;
+    own_colour = colour;
+    own_glow = glow;
+    look = traits;
+    gl_Position = world_to_clip * vec4(position, 1.0);
 }
 
 #else
 
-layout(location = 0) out vec4 colour;
-layout(location = 1) out vec2 shape;
+const float PUFF = 0.0, CHIP = 1.0, BUBBLE = 3.0;
 
 void main() {
-    float angle = atan(corner.y, corner.x) + look.y * 6.283;
-    vec2 across = corner / (0.86 + 0.14 * abs(sin(angle * 2.5)));
+    // The corners come turned by the spin. The fifth power of a direction has five lobes.
+    vec2 way = normalize(corner + 1e-6);
+    float lobes = abs(way.x * (5.0 + way.x * way.x * (16.0 * way.x * way.x - 20.0)));
+    vec2 across = corner / (look.z == PUFF ? 0.86 + 0.14 * sqrt(lobes) : 1.0);
     float middle = 1.0 - dot(across, across);
-    vec3 normal = view_right * across.x + view_up * across.y - view_forward * sqrt(max(middle, 0.0));
-    float sun = band(0.0, dot(normal, to_sun) + 0.3 * normal.y);
-    vec3 smoke = plain_if_asked(own_colour) * (shade_light + sun_light * sun);
+    float shard = min(0.45 - abs(corner.y) - 0.3 * corner.x, 0.8 - abs(corner.x) - 0.4 * corner.y);
 
-    float heat = look.x * (0.55 + 0.75 * middle);
-    vec3 lit = mix(smoke, vec3(1.3, 0.16, 0.02), band(0.16, heat));
-    lit = mix(lit, vec3(2.0, 0.62, 0.04), band(0.42, heat));
-    lit = mix(lit, vec3(2.6, 2.0, 0.6), band(0.78, heat));
-    if (middle < 0.0) discard;
-    colour = vec4(hazed(lit, centre), 1.0);
-    shape = shape_of(-1.0);
+    vec2 turn = vec2(cos(look.y), sin(look.y));
+    vec2 upright = look.z == CHIP ? turn * sign(corner.y + 0.3 * corner.x) * 0.6 : mat2(turn, -turn.y, turn.x) * across;
+    vec3 normal = view_right * upright.x + view_up * upright.y - view_forward * sqrt(max(1.0 - dot(upright, upright), 0.0));
+
+    float heat = look.x * (0.55 + 0.75 * middle), fire = band(0.16, heat);
+    vec3 glow = mix(own_glow, vec3(1.3, 0.13, 0.015), fire);
+    glow = mix(glow, vec3(2.4, 0.7, 0.04), band(0.42, heat));
+    glow = mix(glow, vec3(3.6, 2.5, 0.7), band(0.78, heat));
+    put(vec4(own_colour * (1.0 - fire), 1.0), eye, normalize(normal + vec3(0.0, 0.45, 0.0) + 0.3 * to_sun), 0.0, glow, 1.0);
+
+    bool is_hollow = look.z == BUBBLE && middle > 0.24 && distance(upright, vec2(-0.35, 0.38)) > 0.22;
+    if ((look.z == CHIP ? shard : middle) < 0.0 || is_hollow) discard;
 }
 
 #endif

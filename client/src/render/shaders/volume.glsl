@@ -28,10 +28,8 @@ vec3 volume_light(int first, ivec3 cells, vec3 place, vec3 normal) {
         uvec4 along = texelFetch(volume_cells, texel, 0), against = texelFetch(volume_cells, texel + ivec3(1, 0, 0), 0);
         vec3 nearness = abs(vec3(1 - step) - fract(within));
         float weight = nearness.x * nearness.y * nearness.z * uintBitsToFloat(along.w);
-#ifndef LOW_QUALITY
         float gap = wall_gap(texelFetch(volume_cells, texel + ivec3(2, 0, 0), 0), place - vec3(corner));
         weight *= clamp(gap * 5.0, 0.02, 1.0) * exp2(clamp(gap * 300.0, -25.0, 0.0));
-#endif
         vec3 light = unpacked_light(normal.x > 0.0 ? along.x : against.x) * squares.x
                    + unpacked_light(normal.y > 0.0 ? along.y : against.y) * squares.y
                    + unpacked_light(normal.z > 0.0 ? along.z : against.z) * squares.z;

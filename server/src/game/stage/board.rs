@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use anyhow::{Result, ensure};
+use glam::Vec3;
 use treadfall_shared::protocol::{Banner, Element, MAX_BANNER_CHARS, Notice};
 use treadfall_shared::sim::PlayerId;
 use treadfall_shared::text::plain;
@@ -14,6 +15,7 @@ const MAX_SHOWN: usize = 384;
 /// Changes go out this many at a time, once in this many ticks, so that no script can flood a link.
 const CHANGES_AT_ONCE: usize = 12;
 const INTERVAL: u32 = 4;
+const EFFECTS_AT_ONCE: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Board {
@@ -55,6 +57,26 @@ impl Stage {
             self.board.lasting = Some(banner.clone());
         }
         self.notify(Notice::Banner(only, banner))
+    }
+
+    /// Sets off an effect on every screen. Past a few in one tick, it does nothing.
+    pub(crate) fn set_off(&mut self, name: &str, position: Vec3, size: f32) -> Result<()> {
+        self.venue.map().effect(name)?;
+        ensure!(
+            (0.1..=10.0).contains(&size),
+            "the size must be from 0.1 to 10"
+        );
+        if self
+            .notices
+            .iter()
+            .filter(|notice| matches!(notice, Notice::Effect(..)))
+            .count()
+            < EFFECTS_AT_ONCE
+        {
+            self.notices
+                .push(Notice::Effect(name.to_owned(), position, size));
+        }
+        Ok(())
     }
 
     /// Shows, changes or hides the element that the mode calls `name`.

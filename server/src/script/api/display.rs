@@ -1,4 +1,4 @@
-//! Banners, and the elements of the HUD.
+//! Banners, effects, and the elements of the HUD.
 
 use anyhow::{Result, bail, ensure};
 use mlua::Table;
@@ -30,6 +30,12 @@ pub(super) fn install(api: &Api) -> mlua::Result<()> {
         };
         stage.show(&name, Some(element))
     })?;
+    api.add(
+        "effect",
+        |stage, (name, Point(at), size): (String, _, Option<f32>)| {
+            stage.set_off(&name, at, size.unwrap_or(1.0))
+        },
+    )?;
     api.add("hide", |stage, name: String| stage.show(&name, None))
 }
 

@@ -3,8 +3,11 @@
 mod heights;
 mod listing;
 mod manifest;
+mod mood;
+mod scatter;
 mod solids;
 mod tags;
+mod terrain;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,17 +18,21 @@ use glam::Vec3;
 
 pub use heights::Heights;
 pub use listing::{ListedFile, Listing};
-pub use manifest::{LightVolume, Palette, Sky, Sun, TerrainDef};
+pub use manifest::LightVolume;
+pub use mood::{Fog, Mood, Post, Sky, Sun};
+pub use scatter::{Kit, Scatter};
 pub use solids::Solids;
 pub use tags::{Collision, Marker, Reading};
+pub use terrain::{Palette, TerrainDef};
 
 use self::manifest::Manifest;
 use super::package::{has_ending, is_model};
 use super::{
-    Definitions, FileHash, LampKind, Looks, Model, Package, PackageKind, Piece, Surfaces, Watch,
+    Definitions, EffectDef, FileHash, LampKind, Looks, Model, Package, PackageKind, Piece,
+    Surfaces, Watch,
 };
 use crate::home::Home;
-use crate::text::plain;
+use crate::text::{plain, suggest};
 
 pub(super) const MANIFEST: &str = "map.toml";
 
@@ -35,11 +42,13 @@ pub struct Map {
     pub folder: String,
     pub sun: Sun,
     pub sky: Sky,
+    pub mood: Mood,
     /// Whether the manifest says anything of the sun or the sky.
     pub is_light_given: bool,
     pub light_volumes: Vec<LightVolume>,
     pub palette: Palette,
     pub terrain: Option<TerrainDef>,
+    pub scatters: Vec<Scatter>,
     pub heights: Option<Heights>,
     /// In metres. It is empty for a map that is only terrain.
     pub model: Model,
@@ -55,6 +64,7 @@ pub struct Map {
     /// The files that it uses, and no others.
     pub listing: Listing,
     contents: BTreeMap<FileHash, Bytes>,
+    effects: BTreeMap<String, EffectDef>,
 }
 
 /// Where a map is read from, so that it can be read again.
@@ -96,9 +106,16 @@ impl Map {
         model.scale(manifest.scale);
         let surfaces = Surfaces::new(definitions.surfaces().chain(&manifest.surfaces))
             .context(label.clone())?;
-        let (readings, markers) =
-            tags::read(&mut model, &manifest, &surfaces, definitions).context(label.clone())?;
-        let solids = Solids::build(&model, &readings)
+        let (mut readings, markers) =
+            tags::read(&mut model, package, &manifest, &surfaces, definitions)
+                .context(label.clone())?;
+        let scatters = manifest
+            .terrain
+            .iter()
+            .flat_map(|def| &def.scatter)
+            .map(|def| def.read(&model, &mut readings));
+        let scatters = scatters.collect::<Result<_>>().context(label.clone())?;
+        let solids = Solids::build(&model, &readings, std::iter::empty())
             .context(label)?
             .map(Arc::new);
         let heights = manifest
@@ -122,6 +139,18 @@ impl Map {
             light_volumes: manifest.light_volumes,
             sun: manifest.sun.unwrap_or_else(|| sun_of(&model)),
             sky: manifest.sky.unwrap_or_default(),
+            mood: Mood {
+                fog: manifest.fog,
+                post: manifest.post,
+                weather: manifest.weather,
+                headlamps: manifest.headlamps,
+            },
+            effects: manifest
+                .effects
+                .into_iter()
+                .map(|(name, def)| (name.to_lowercase(), def))
+                .collect(),
+            scatters,
             folder: package.prefix.clone(),
             terrain: manifest.terrain,
             scale: manifest.scale,
@@ -154,11 +183,40 @@ impl Map {
         self.solids.iter().for_each(|solids| _ = solids.shape());
     }
 
-    /// The pieces of its model that are drawn.
+    /// The map's own with this name, or else the mods'.
+    pub fn find_effect(&self, name: &str) -> Option<&EffectDef> {
+        let name = name.to_lowercase();
+        self.effects
+            .get(&name)
+            .or_else(|| self.looks.effects.get(&name))
+    }
+
+    /// The same, with an error that helps to find the right name.
+    pub fn effect(&self, name: &str) -> Result<&EffectDef> {
+        self.find_effect(name).with_context(|| {
+            format!(
+                "there is no effect `{}`; {}",
+                plain(name, 60),
+                suggest(name, self.all_effects().map(|(name, _)| name.as_str()))
+            )
+        })
+    }
+
+    /// The one with the longest name that is among the marker's words.
+    pub fn effect_at(&self, marker: &Marker) -> Option<&EffectDef> {
+        let named = self.all_effects().filter(|(name, _)| marker.is(name));
+        named.max_by_key(|(name, _)| name.len()).map(|(_, def)| def)
+    }
+
+    fn all_effects(&self) -> impl Iterator<Item = (&String, &EffectDef)> {
+        self.looks.effects.iter().chain(&self.effects)
+    }
+
+    /// The pieces of its model that are drawn where they stand.
     pub fn drawn(&self) -> impl Iterator<Item = &Piece> {
         let objects = self.model.objects.iter().zip(&self.readings);
         objects
-            .filter(|(_, reading)| reading.collision.is_drawn())
+            .filter(|(_, reading)| reading.collision.is_drawn() && !reading.is_scattered)
             .flat_map(|(object, _)| &object.pieces)
     }
 
@@ -234,5 +292,6 @@ fn sun_of(model: &Model) -> Sun {
     Sun {
         direction: -lamp.direction,
         irradiance: lamp.colour * Vec3::splat(Sun::default().irradiance.x),
+        ..Sun::default()
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
-use glam::{IVec3, Vec3};
+use glam::{IVec3, Mat4, Vec3};
 use rapier3d::parry::shape::{TriMesh, TriMeshFlags};
 use rapier3d::parry::transformation::try_convex_hull;
 use rapier3d::prelude::SharedShape;
@@ -24,19 +24,32 @@ pub struct Solids {
 }
 
 impl Solids {
-    pub(super) fn build(model: &Model, readings: &[Reading]) -> Result<Option<Self>> {
+    /// Of the objects that stay where they are, and of `copies` of others.
+    pub(crate) fn build(
+        model: &Model,
+        readings: &[Reading],
+        copies: impl Iterator<Item = (usize, Mat4)>,
+    ) -> Result<Option<Self>> {
         let mut builder = Builder::default();
-        for (object, reading) in model.objects.iter().zip(readings) {
+        let fixed = (0..readings.len()).filter(|&index| !readings[index].is_scattered);
+        for (index, place) in fixed.map(|index| (index, Mat4::IDENTITY)).chain(copies) {
+            let (object, reading) = (&model.objects[index], &readings[index]);
+            let placed = |point| place.transform_point3(point);
             let hull = (reading.collision == Collision::Convex)
                 .then(|| convex_hull(object))
                 .flatten();
             if let Some((points, triangles)) = hull {
-                builder.add(object, points.into_iter(), &triangles, reading.surfaces[0])?;
+                builder.add(
+                    object,
+                    points.into_iter().map(placed),
+                    &triangles,
+                    reading.surfaces[0],
+                )?;
             } else if reading.collision != Collision::None {
                 for (piece, &surface) in object.pieces.iter().zip(&reading.surfaces) {
                     builder.add(
                         object,
-                        piece.vertices.iter().map(|vertex| vertex.position),
+                        piece.vertices.iter().map(|vertex| placed(vertex.position)),
                         &piece.triangles,
                         surface,
                     )?;

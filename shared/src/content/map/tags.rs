@@ -8,9 +8,10 @@ use glam::Vec3;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::manifest::{Manifest, Tags};
+use super::MANIFEST;
+use super::manifest::{Manifest, MaterialEntry, Tags};
 use crate::arena::Bounds;
-use crate::content::{Definitions, Model, Object, Surface, Surfaces, Words};
+use crate::content::{Definitions, Material, Model, Object, Package, Surface, Surfaces, Words};
 use crate::text::plain;
 
 const MAX_MARKERS: usize = 10_000;
@@ -54,6 +55,8 @@ pub struct Reading {
     pub collision: Collision,
     /// For each of its pieces.
     pub surfaces: Vec<Surface>,
+    /// Whether only copies of it are in the arena.
+    pub is_scattered: bool,
 }
 
 /// A named place: an empty in the model, or an entry in the manifest.
@@ -66,6 +69,11 @@ pub struct Marker {
 }
 
 impl Marker {
+    /// Whether an effect stands here, which the rest of its name chooses.
+    pub fn is_effect(&self) -> bool {
+        Words::of(&self.name).starts_with("effect")
+    }
+
     pub fn is(&self, phrase: &str) -> bool {
         Words::of(&self.name).contains(phrase)
     }
@@ -73,6 +81,7 @@ impl Marker {
 
 pub(super) fn read(
     model: &mut Model,
+    package: &Package,
     manifest: &Manifest,
     surfaces: &Surfaces,
     definitions: &Definitions,
@@ -81,18 +90,34 @@ pub(super) fn read(
         Listed::of(&manifest.materials),
         Listed::of(&manifest.objects),
     );
-    let of_materials = model.materials.iter().enumerate().map(|(index, material)| {
-        let chosen = listed_materials
-            .get(&material.name)
-            .cloned()
-            .or(tags_of(&material.extras)?.surface)
+    let mut of_materials = Vec::new();
+    for index in 0..model.materials.len() {
+        let Material {
+            name,
+            colour_map,
+            extras,
+            ..
+        } = model.materials[index].clone();
+        let blame = || format!("for the material `{name}`");
+        let listed = listed_materials
+            .get(&name)
+            .or_else(|| listed_materials.get(model.picture_name(colour_map?)));
+        let chosen = listed
+            .and_then(|MaterialEntry(def)| def.surface.clone())
+            .or(tags_of(&extras)?.surface)
             .or(definitions.surface_of(model, index).cloned());
-        let surface = chosen.map(|name| surfaces.named(&name)).transpose();
-        Ok(surface
-            .with_context(|| format!("for the material `{}`", material.name))?
-            .or(surfaces.in_name(&material.name)))
-    });
-    let of_materials = of_materials.collect::<Result<Vec<_>>>()?;
+        let surface = chosen
+            .map(|name| surfaces.named(&name))
+            .transpose()
+            .with_context(blame)?;
+        of_materials.push(surface.or(surfaces.in_name(&name)));
+        if let Some(MaterialEntry(def)) = listed {
+            def.apply(model, index, |model, path| {
+                model.find_picture(package, MANIFEST, path)
+            })
+            .with_context(blame)?;
+        }
+    }
 
     let (mut readings, mut markers) = (Vec::<Reading>::new(), Vec::new());
     for object in &model.objects {
@@ -128,6 +153,7 @@ pub(super) fn read(
         readings.push(Reading {
             collision,
             surfaces: surfaces.collect(),
+            is_scattered: false,
         });
         markers.extend(
             listed

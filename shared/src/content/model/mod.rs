@@ -1,14 +1,16 @@
 //! Models, read from glTF or OBJ into one plain form: named objects in the model's own space.
 
 mod gltf;
+mod material;
 mod obj;
 mod picture;
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::{Affine2, Mat3, Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat3, Mat4, Vec2, Vec3};
 use image::RgbaImage;
 use serde_json::Value;
 
+pub use material::{Alpha, Environment, Material, Texture};
 pub(super) use picture::decode as decode_picture;
 
 use super::package::has_ending;
@@ -64,44 +66,6 @@ pub struct Vertex {
     pub uvs: [Vec2; 2],
     /// Linear RGBA.
     pub colour: [f32; 4],
-}
-
-#[derive(Clone)]
-pub struct Material {
-    pub name: String,
-    /// Linear RGBA.
-    pub colour: Vec4,
-    pub colour_map: Option<Texture>,
-    pub normal_map: Option<Texture>,
-    pub normal_strength: f32,
-    /// Both from 0 to 1.
-    pub roughness: f32,
-    pub metalness: f32,
-    pub emission: Vec3,
-    pub emission_map: Option<Texture>,
-    pub alpha: Alpha,
-    pub is_double_sided: bool,
-    pub extras: Value,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Alpha {
-    #[default]
-    Opaque,
-    /// Cut away where alpha is below this.
-    Mask(f32),
-    Blend,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Texture {
-    /// For [`Model::picture`].
-    pub picture: usize,
-    pub uv_set: usize,
-    pub transform: Affine2,
-    /// Along each axis, as glTF numbers OpenGL's modes.
-    pub wrap: [u32; 2],
-    pub is_pixelated: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -243,7 +207,7 @@ impl Piece {
     }
 
     /// A copy that `transform` has moved, still the right way out if that mirrors it.
-    fn placed(&self, transform: Mat4) -> Result<Self> {
+    pub(crate) fn placed(&self, transform: Mat4) -> Result<Self> {
         let turn = Mat3::from_mat4(transform).inverse().transpose();
         let vertices = self.vertices.iter().map(|&vertex| {
             let position = transform.transform_point3(vertex.position);
@@ -277,49 +241,6 @@ impl Vertex {
             normal: Vec3::ZERO,
             uvs: [Vec2::ZERO; 2],
             colour: [1.0; 4],
-        }
-    }
-}
-
-impl Material {
-    /// More emission than this counts as this.
-    pub const BRIGHTEST: f32 = 2000.0;
-}
-
-impl Default for Material {
-    fn default() -> Self {
-        let (name, colour_map, normal_map, emission, emission_map, alpha, is_double_sided, extras) =
-            Default::default();
-        let colour = Vec4::new(0.62, 0.6, 0.56, 1.0);
-        Self {
-            name,
-            colour,
-            colour_map,
-            normal_map,
-            normal_strength: 1.0,
-            roughness: 1.0,
-            metalness: 0.0,
-            emission,
-            emission_map,
-            alpha,
-            is_double_sided,
-            extras,
-        }
-    }
-}
-
-impl Texture {
-    pub const REPEAT: u32 = 10497;
-    pub const CLAMP: u32 = 33071;
-    pub const MIRROR: u32 = 33648;
-
-    pub(super) fn of(picture: usize) -> Self {
-        Self {
-            picture,
-            uv_set: 0,
-            transform: Affine2::IDENTITY,
-            wrap: [Self::REPEAT; 2],
-            is_pixelated: false,
         }
     }
 }

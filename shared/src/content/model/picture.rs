@@ -39,7 +39,7 @@ pub(in crate::content) fn decode(file: &File) -> Result<DynamicImage> {
 
 impl Model {
     /// Adds the picture that the model at `from` refers to. A missing one is only a warning.
-    pub(super) fn find_picture(
+    pub(in crate::content) fn find_picture(
         &mut self,
         package: &Package,
         from: &str,
@@ -58,6 +58,17 @@ impl Model {
         };
         let name = reference.rsplit(['/', '\\']).next().unwrap_or_default();
         self.add_picture(name, file)
+    }
+
+    pub(in crate::content) fn check_cube(&self, picture: usize) -> Result<()> {
+        let file = &self.pictures[picture].1;
+        let (width, height) = reader(file)?.into_dimensions()?;
+        ensure!(
+            width == 6 * height,
+            "the cube map {} is {width} by {height} pixels; it must be six squares in a row",
+            file.label
+        );
+        Ok(())
     }
 
     /// Mods know it by `name`, without any ending.

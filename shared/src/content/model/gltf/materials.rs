@@ -79,6 +79,7 @@ impl Reader<'_, '_> {
             },
             is_double_sided: listed.double_sided,
             extras: listed.extras.clone(),
+            ..Material::default()
         })
     }
 
