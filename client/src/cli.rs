@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use glam::{UVec2, Vec3};
-use treadfall::render::{Graphics, Inspection, Quality};
+use treadfall::render::{GraphicsFlags, Inspection};
 use treadfall_server::MatchArgs;
 use treadfall_server::command::seconds;
 
-/// A multiplayer tank arena. With no command, it starts a duel against a bot.
+/// A multiplayer tank arena. With no command, it opens on the main menu.
 #[derive(Parser)]
 #[command(
     version,
     after_help = "\
 Examples:
-  treadfall                      A duel against a bot
+  treadfall                      The main menu
   treadfall play --players 2     A duel in split-screen
   treadfall join 192.168.1.20    Join a treadfall-server"
 )]
@@ -134,23 +134,12 @@ pub(crate) struct Play {
     #[arg(long, value_name = "1-4", default_value_t = 1, value_parser = value_parser!(u8).range(1..=4))]
     pub(crate) players: u8,
     #[command(flatten)]
-    pub(crate) graphics: Graphics,
+    pub(crate) graphics: GraphicsFlags,
     /// The kind of tank to drive, where the mode allows a choice: light, standard, heavy, or a mod's
     #[arg(long, value_name = "KIND")]
     pub(crate) tank: Option<String>,
     #[command(flatten)]
     pub(crate) game: MatchArgs,
-}
-
-impl Default for Play {
-    fn default() -> Self {
-        Self {
-            players: 1,
-            tank: None,
-            graphics: Quality::default().into(),
-            game: MatchArgs::default(),
-        }
-    }
 }
 
 #[derive(Args)]
@@ -164,7 +153,7 @@ pub(crate) struct Join {
     #[arg(long)]
     pub(crate) name: Option<String>,
     #[command(flatten)]
-    pub(crate) graphics: Graphics,
+    pub(crate) graphics: GraphicsFlags,
     /// The kind of tank to drive, where the mode allows a choice: light, standard, heavy, or a mod's
     #[arg(long, value_name = "KIND")]
     pub(crate) tank: Option<String>,
@@ -201,7 +190,7 @@ pub(crate) struct Screenshot {
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
     pub(crate) size: UVec2,
     #[command(flatten)]
-    pub(crate) graphics: Graphics,
+    pub(crate) graphics: GraphicsFlags,
     /// Show one part of the map alone
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub(crate) view: Inspection,
@@ -225,7 +214,7 @@ pub(crate) struct Bench {
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
     pub(crate) size: UVec2,
     #[command(flatten)]
-    pub(crate) graphics: Graphics,
+    pub(crate) graphics: GraphicsFlags,
     /// Print the figures as one JSON object
     #[arg(long)]
     pub(crate) json: bool,

@@ -9,20 +9,22 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Parser;
 use serde::Serialize;
-use treadfall::app::{self, Address, Autopilot, Game, LightCache, Local, Online, Remote, hello};
+use treadfall::app::{self, Address, Autopilot, LightCache, Online, Remote, Shell, hello};
+use treadfall::render::{GraphicsFlags, Quality};
 use treadfall::scene::Camera;
 use treadfall_server::{MatchArgs, Setup, check, command};
 
 use treadfall_shared::content::{Looks, Mods, Package, Watch};
 use treadfall_shared::home::Home;
-use treadfall_shared::sim::{Controls, Sight, Tank};
 
 use self::cli::{Cli, Command};
 
 fn main() -> ExitCode {
-    let chosen = Cli::parse()
-        .command
-        .unwrap_or_else(|| Command::Play(cli::Play::default()));
+    let Some(chosen) = Cli::parse().command else {
+        return command::run(|| {
+            app::open_window(Shell::new(Home::locate()?, GraphicsFlags::default()))
+        });
+    };
     command::run(|| match chosen {
         Command::Play(args) => play(&args),
         Command::Join(args) => join(&args),
@@ -49,23 +51,23 @@ fn main() -> ExitCode {
 }
 
 fn play(args: &cli::Play) -> Result<()> {
-    let players = args.players.into();
-    let setup = args.game.closed(players)?;
-
-    let game = Game::local(
-        Local::start(setup, hello(players, None, args.tank.clone()))?,
-        players,
-    )?;
-    app::open_window(game, args.graphics)
+    let mut shell = Shell::new(Home::locate()?, args.graphics);
+    shell.seat(args.players.into(), None, args.tank.clone());
+    shell.play_now(args.game.clone())?;
+    app::open_window(shell)
 }
 
 fn join(args: &cli::Join) -> Result<()> {
-    let players = args.players.into();
-    let home = Home::locate()?;
-    let remote = Remote::new(
-        hello(players, args.name.as_deref(), args.tank.clone()),
-        &home,
-    )?;
+    let (players, home) = (args.players.into(), Home::locate()?);
+    let mut shell = (!args.headless).then(|| Shell::new(home.clone(), args.graphics));
+    let hello = match &mut shell {
+        Some(shell) => {
+            shell.seat(players, args.name.clone(), args.tank.clone());
+            shell.hello()
+        }
+        None => hello(players, args.name.as_deref(), args.tank.clone()),
+    };
+    let remote = Remote::new(hello, &home)?;
     if !args.mods.is_empty() {
         remote.lock().0.wear(Looks::cosmetic(&Mods::load(
             &args.mods,
@@ -73,17 +75,19 @@ fn join(args: &cli::Join) -> Result<()> {
             &mut Watch::default(),
         )?)?);
     }
-    let server = Address::resolve(&args.address)?;
     let online = Online {
         remote: remote.clone(),
-        server,
+        server: args.address.clone(),
         home,
         length: args.seconds,
     };
-    match args.autopilot.then(|| Autopilot::new(fastrand::u64(..))) {
-        Some(mut autopilot) if args.headless => online.run(&mut autopilot),
-        None if args.headless => online.run(&mut |_, _: &Tank, _: &Sight| Controls::default()),
-        autopilot => app::open_window(Game::online(online, players, autopilot), args.graphics),
+    let autopilot = args.autopilot.then(|| Autopilot::new(fastrand::u64(..)));
+    match shell {
+        Some(mut shell) => {
+            shell.join_now(online, autopilot);
+            app::open_window(shell)
+        }
+        None => online.run_headless(autopilot),
     }?;
     if args.json || args.headless {
         command::print(&remote.lock().0.report(), args.json)?;
@@ -144,7 +148,7 @@ fn bench(args: &cli::Bench) -> Result<()> {
         players: args.players.into(),
         frames: args.frames as usize,
         size: args.size,
-        graphics: args.graphics,
+        graphics: args.graphics.over(Quality::default().into()),
         light_cache: light_cache(),
     };
     command::print(&bench.run(args.game.closed(bench.players)?)?, args.json)
@@ -154,7 +158,7 @@ fn screenshot(args: &cli::Screenshot) -> Result<()> {
     let camera = args.camera.map(|eye| {
         let forward = (args.look_at.unwrap_or_default() - eye).try_normalize();
         forward
-            .map(|forward| Camera { eye, forward })
+            .map(|forward| Camera::new(eye, forward))
             .context("--camera and --look-at are the same point")
     });
     let picture = app::Screenshot {
@@ -162,7 +166,7 @@ fn screenshot(args: &cli::Screenshot) -> Result<()> {
         tank: args.tank.clone(),
         after: args.after,
         size: args.size,
-        graphics: args.graphics,
+        graphics: args.graphics.over(Quality::default().into()),
         view: args.view,
         light_cache: light_cache(),
         camera: camera.transpose()?,

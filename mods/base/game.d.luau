@@ -43,6 +43,7 @@ declare game: {
 	set_goal: (player: number, goal: { at: vector?, radius: number?, push: number? }?) -> (),
 
 	team: (player: number) -> string?,
+	wanted_team: (player: number) -> string?,
 	set_team: (player: number, team: string?) -> (),
 	team_score: (team: string) -> number,
 	set_team_score: (team: string, score: number) -> (),
@@ -81,10 +82,11 @@ declare game: {
 	new_arena: (tanks: number) -> (),
 	finish_round: () -> (),
 
-	announce: (banner: { title: string?, detail: string?, seconds: number?, player: number? }) -> (),
+	announce: (banner: { title: string?, detail: string?, seconds: number?, player: number?, is_result: boolean? }) -> (),
 	show: (name: string, element: Element) -> (),
 	hide: (name: string) -> (),
 	effect: (name: string, point: vector, size: number?) -> (),
+	sound: (name: string, point: vector?) -> (),
 
 	time: () -> number,
 	after: (seconds: number, callback: () -> ()) -> number,

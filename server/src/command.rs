@@ -2,6 +2,8 @@
 
 use std::io::Write;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -27,6 +29,14 @@ pub fn run(work: impl FnOnce() -> Result<()>) -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// A flag that Ctrl-C, or the system's request to stop, sets in place of ending the process.
+pub fn stop_flag() -> Result<Arc<AtomicBool>> {
+    let flag = Arc::<AtomicBool>::default();
+    let raised = Arc::clone(&flag);
+    treadfall_shared::signal::on_stop(move || raised.store(true, Ordering::Relaxed))?;
+    Ok(flag)
 }
 
 /// Prints a command's figures: one JSON object, or one line for each.

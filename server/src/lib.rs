@@ -12,5 +12,6 @@ mod script;
 mod setup;
 
 pub use content::{Content, Origin};
-pub use game::{Match, Report, Stage, TankOrder, Venue};
+pub use game::{Match, Mode, Report, Stage, TankOrder, Venue, modes};
+pub use script::{Blurb, OptionValue};
 pub use setup::{MatchArgs, Setup};

@@ -72,7 +72,7 @@ fn main() -> ExitCode {
 fn serve(cli: &Cli) -> Result<()> {
     let setup = cli.game.open(cli.max_players.into())?;
     let server = host::Dedicated::listen(setup, cli.bind, &Identity::lasting(&Home::locate()?)?)?;
-    let summary = server.stop_on_signal().run(cli.seconds);
+    let summary = server.stop_on(command::stop_flag()?).run(cli.seconds);
     if cli.json {
         command::print(&summary, true)
     } else {

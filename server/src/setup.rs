@@ -20,6 +20,8 @@ pub struct Setup {
     pub skill: Skill,
     /// The most people at once. Bots are besides these.
     pub max_players: usize,
+    /// Whether the mode starts only once somebody has joined, so that a host is there from the first.
+    pub awaits_people: bool,
     pub seed: u64,
 }
 
@@ -47,6 +49,9 @@ pub struct MatchArgs {
     /// Decides the arena, the crates and the bots' choices [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// Where installed maps and mods are, if not in the usual place.
+    #[arg(skip)]
+    pub home: Option<Home>,
 }
 
 impl MatchArgs {
@@ -78,7 +83,7 @@ impl MatchArgs {
     fn load(&self, usual_mode: &str, bots: usize, max_players: usize) -> Result<Setup> {
         let source = Source {
             wanted: self.map.as_deref().unwrap_or("desert").into(),
-            home: Home::locate().ok(),
+            home: self.home.clone().or_else(|| Home::locate().ok()),
         };
         let (origin, mut watch) = (
             Origin {
@@ -95,6 +100,7 @@ impl MatchArgs {
             mode: self.mode.as_deref().unwrap_or(usual_mode).to_owned(),
             bots,
             max_players,
+            awaits_people: false,
             seed: self.seed.unwrap_or_else(|| fastrand::u32(..).into()),
         })
     }

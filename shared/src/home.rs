@@ -7,12 +7,17 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::content::parse_toml;
+use crate::content::{parse_toml, parse_versioned_toml};
 
 /// The version of the files kept here.
 const FORMAT: u32 = 1;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
+struct Version {
+    format: Option<u32>,
+}
+
+#[derive(Serialize)]
 struct Versioned<T> {
     format: u32,
     #[serde(flatten)]
@@ -55,15 +60,12 @@ impl Home {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             result => result.with_context(|| format!("cannot read {label}"))?,
         };
-        let Versioned {
-            format,
-            body: serde::de::IgnoredAny,
-        } = parse_toml(&label, &text)?;
+        let format = parse_toml::<Version>(&label, &text)?.format.unwrap_or(1);
         ensure!(
             format == FORMAT,
             "{label} has format {format}; update Treadfall to read it"
         );
-        Ok(Some(parse_toml::<Versioned<T>>(&label, &text)?.body))
+        parse_versioned_toml(&label, &text).map(Some)
     }
 
     /// Replaces the file `name` in one step, readable by its owner alone.

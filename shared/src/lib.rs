@@ -6,6 +6,7 @@ pub mod content;
 pub mod home;
 pub mod link;
 pub mod protocol;
+pub mod signal;
 pub mod sim;
 pub mod stats;
 pub mod text;

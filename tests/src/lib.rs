@@ -5,6 +5,8 @@
 
 #[cfg(test)]
 mod commands;
+#[cfg(test)]
+mod couch;
 pub mod harness;
 #[cfg(test)]
 mod importing;
@@ -16,3 +18,5 @@ mod modding;
 mod pictures;
 #[cfg(test)]
 mod scenarios;
+#[cfg(test)]
+mod sound;

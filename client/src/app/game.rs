@@ -10,7 +10,7 @@ use treadfall_shared::sim::{Controls, Sight, Tank};
 
 use super::{Address, Autopilot, Local, Presenter, Remote};
 use crate::input::Hands;
-use crate::session::{Pilot, Progress, Session};
+use crate::session::{Pilot, Session};
 
 /// A local match waits for a frame that takes longer than this, rather than run on unseen.
 const LONGEST_FRAME: Duration = Duration::from_millis(500);
@@ -20,21 +20,36 @@ const WORRYING_SILENCE: Duration = Duration::from_secs(1);
 /// What it takes to join a server.
 pub struct Online {
     pub remote: Remote,
-    pub server: Address,
+    /// As it was typed.
+    pub server: String,
     pub home: Home,
     pub length: Option<Duration>,
 }
 
 impl Online {
-    pub fn run(&self, pilot: &mut dyn Pilot) -> Result<()> {
-        self.remote
-            .run(&self.server, &self.home, self.length, pilot)
+    /// With no window, until it ends or the program is asked to stop.
+    pub fn run_headless(&self, autopilot: Option<Autopilot>) -> Result<()> {
+        let remote = self.remote.clone();
+        treadfall_shared::signal::on_stop(move || remote.leave())?;
+        match autopilot {
+            Some(mut autopilot) => self.run(&mut autopilot),
+            None => self.run(&mut |_, _: &Tank, _: &Sight| Controls::default()),
+        }
+    }
+
+    fn run(&self, pilot: &mut dyn Pilot) -> Result<()> {
+        self.remote.run(
+            &Address::resolve(&self.server)?,
+            &self.home,
+            self.length,
+            pilot,
+        )
     }
 }
 
 enum Venue {
     Local(Box<Local>),
-    Online(Arc<Online>, Option<JoinHandle<Result<()>>>),
+    Online(Arc<Online>, JoinHandle<Result<()>>),
 }
 
 /// The window's thread and the link's both run ticks, so both reach the drivers.
@@ -42,8 +57,8 @@ enum Venue {
 struct Drivers(Arc<Mutex<(Hands, Option<Autopilot>)>>);
 
 impl Drivers {
-    fn new(players: usize, autopilot: Option<Autopilot>) -> Self {
-        Self(Arc::new(Mutex::new((Hands::new(players), autopilot))))
+    fn new(autopilot: Option<Autopilot>) -> Self {
+        Self(Arc::new(Mutex::new((Hands::default(), autopilot))))
     }
 
     fn lock(&self) -> MutexGuard<'_, (Hands, Option<Autopilot>)> {
@@ -67,96 +82,81 @@ impl Pilot for Drivers {
     }
 }
 
-pub struct Game {
+pub(super) struct Game {
     venue: Venue,
     drivers: Drivers,
-    pub(super) players: usize,
 }
 
 impl Game {
     /// Its first frame already has the tanks in it.
-    pub fn local(mut local: Local, players: usize) -> Result<Self> {
-        let mut drivers = Drivers::new(players, None);
+    pub(super) fn local(mut local: Local, autopilot: Option<Autopilot>) -> Result<Self> {
+        let mut drivers = Drivers::new(autopilot);
         local.advance(Local::SETTLING, &mut drivers)?;
         Ok(Self {
             venue: Venue::Local(Box::new(local)),
             drivers,
-            players,
         })
     }
 
-    pub fn online(online: Online, players: usize, autopilot: Option<Autopilot>) -> Self {
+    pub(super) fn online(online: Online, autopilot: Option<Autopilot>) -> Self {
+        let (online, drivers) = (Arc::new(online), Drivers::new(autopilot));
+        let (joined, mut pilot) = (Arc::clone(&online), drivers.clone());
         Self {
-            venue: Venue::Online(Arc::new(online), None),
-            drivers: Drivers::new(players, autopilot),
-            players,
+            venue: Venue::Online(online, thread::spawn(move || joined.run(&mut pilot))),
+            drivers,
         }
     }
 
-    /// Begins, once there is a window to play in.
-    pub(super) fn start(&mut self) {
-        if let Venue::Online(online, link) = &mut self.venue {
-            let (online, mut drivers) = (Arc::clone(online), self.drivers.clone());
-            *link = Some(thread::spawn(move || online.run(&mut drivers)));
-        }
+    /// The address of its server, unless it is local.
+    pub(super) fn server(&self) -> Option<&str> {
+        let Venue::Online(online, _) = &self.venue else {
+            return None;
+        };
+        Some(&online.server)
     }
 
-    pub(super) fn can_pause(&self) -> bool {
-        matches!(self.venue, Venue::Local(_))
-    }
-
-    /// Hands the keyboard and mouse to `use_them`, unless an autopilot drives.
+    /// Does nothing while an autopilot drives.
     pub(super) fn hands<T>(&self, use_them: impl FnOnce(&mut Hands) -> T) -> Option<T> {
         let (hands, autopilot) = &mut *self.drivers.lock();
         autopilot.is_none().then(|| use_them(hands))
     }
 
+    pub(super) fn session<T>(&mut self, use_it: impl FnOnce(&mut Session) -> T) -> T {
+        match &mut self.venue {
+            Venue::Local(local) => use_it(&mut local.session),
+            Venue::Online(online, _) => use_it(&mut online.remote.lock().0),
+        }
+    }
+
     /// Plays on to the present, which is `elapsed` after the last frame, and lets `presenter` see it.
     pub(super) fn advance(&mut self, elapsed: Duration, presenter: &mut Presenter) -> Result<()> {
         let elapsed = elapsed.min(LONGEST_FRAME);
-        let mut observe = |session: &mut Session, drivers: &Drivers| {
-            presenter.observe(session, &drivers.lock().0.gazes(), elapsed.as_secs_f32());
-        };
+        self.hands(|hands| hands.turn(elapsed.as_secs_f32()));
         match &mut self.venue {
-            Venue::Local(local) => {
-                local.advance(elapsed, &mut self.drivers)?;
-                observe(&mut local.session, &self.drivers);
-            }
+            Venue::Local(local) => local.advance(elapsed, &mut self.drivers)?,
             Venue::Online(online, _) => {
                 let (mut session, now) = online.remote.lock();
                 session.advance(now, &mut self.drivers);
-                observe(&mut session, &self.drivers);
             }
         }
+        let gazes = self.drivers.lock().0.gazes();
+        self.session(|session| presenter.observe(session, &gazes, elapsed.as_secs_f32()));
         Ok(())
     }
 
-    pub(super) fn download(&self) -> Option<Progress> {
+    /// Whether an online match is not getting through.
+    pub(super) fn is_troubled(&self) -> bool {
         let Venue::Online(online, _) = &self.venue else {
-            return None;
-        };
-        online.remote.lock().0.download()
-    }
-
-    /// A title and a line to show while an online match is not getting through.
-    pub(super) fn trouble(&self) -> Option<(String, String)> {
-        let Venue::Online(online, _) = &self.venue else {
-            return None;
+            return false;
         };
         let (session, now) = online.remote.lock();
         let traffic = session.channel().traffic();
-        let title = if traffic.snapshots == 0 {
-            "Connecting"
-        } else {
-            "Reconnecting"
-        };
-        let is_troubled = traffic.snapshots == 0 || traffic.silence(now) > WORRYING_SILENCE;
-        is_troubled.then(|| (title.to_owned(), online.server.name.clone()))
+        traffic.snapshots > 0 && traffic.silence(now) > WORRYING_SILENCE
     }
 
     /// The network overlay's lines.
-    pub(super) fn figures(&self) -> Vec<(&'static str, String)> {
-        let describe = |session: &Session| {
+    pub(super) fn figures(&mut self) -> Vec<(&'static str, String)> {
+        self.session(|session| {
             let (channel, traffic) = (session.channel(), session.channel().traffic());
             let [down, up] = traffic
                 .bandwidth()
@@ -175,20 +175,16 @@ impl Game {
                     format!("{:.1} cm", session.accuracy().recent * 100.0),
                 ),
             ]
-        };
-        match &self.venue {
-            Venue::Local(local) => describe(&local.session),
-            Venue::Online(online, _) => describe(&online.remote.lock().0),
-        }
+        })
     }
 
     pub(super) fn has_ended(&self) -> bool {
-        matches!(&self.venue, Venue::Online(_, Some(link)) if link.is_finished())
+        matches!(&self.venue, Venue::Online(_, link) if link.is_finished())
     }
 
     /// Leaves the match, and says how it ended.
     pub(super) fn finish(self) -> Result<()> {
-        let Venue::Online(online, Some(link)) = self.venue else {
+        let Venue::Online(online, link) = self.venue else {
             return Ok(());
         };
         online.remote.leave();

@@ -6,7 +6,7 @@ use anyhow::Result;
 use treadfall_server::host::Reloader;
 use treadfall_server::{Match, Setup};
 use treadfall_shared::link::{ConnectionId, LinkEvent};
-use treadfall_shared::protocol::Hello;
+use treadfall_shared::protocol::{Hello, MAX_SEATS};
 use treadfall_shared::sim::TICK;
 
 use crate::session::{Pilot, Session};
@@ -27,6 +27,11 @@ impl Local {
     pub(super) const SETTLING: Duration = Duration::from_millis(300);
 
     pub fn start(setup: Setup, hello: Hello) -> Result<Self> {
+        // Others may sit down later.
+        let setup = Setup {
+            max_players: MAX_SEATS,
+            ..setup
+        };
         let mut session = Session::new(hello, Box::new(()));
         session.lend(&setup.content.map);
         let (reloader, game) = (Reloader::start(&setup), Match::new(setup)?);

@@ -5,28 +5,32 @@ mod autopilot;
 mod bakery;
 mod cache;
 mod game;
+mod hosting;
 mod line;
 mod local;
 mod presenter;
 mod rehearsal;
 mod remote;
 mod screenshot;
+mod shell;
+mod survey;
 mod swarm;
 mod template;
 mod window;
 
-use treadfall_shared::protocol::Hello;
+use treadfall_shared::protocol::{Entrant, Hello};
 
 pub use address::Address;
 pub use autopilot::Autopilot;
 pub use bakery::{BakeReport, Baking, bake_and_sample, cores};
 pub use cache::{DownloadCache, LightCache};
-pub use game::{Game, Online};
+pub use game::Online;
 pub use local::Local;
 pub use presenter::Presenter;
 pub use rehearsal::{Bench, BenchReport};
 pub use remote::Remote;
 pub use screenshot::Screenshot;
+pub use shell::Shell;
 pub use swarm::{SwarmReport, swarm};
 pub use template::{new_map, new_mod};
 pub use window::open_window;
@@ -40,11 +44,14 @@ pub fn hello(players: usize, name: Option<&str>, tank: Option<String>) -> Hello 
             format!("Player {number}")
         }
     };
-    let names = (1..=players).map(|number| name.map_or_else(|| usual(number), str::to_owned));
+    let entrant = |number| Entrant {
+        name: name.map_or_else(|| usual(number), str::to_owned),
+        tank: tank.clone(),
+        ..Entrant::default()
+    };
     Hello {
         secret: 0,
-        names: names.collect(),
-        tank,
+        entrants: std::array::from_fn(|seat| (seat < players).then(|| entrant(seat + 1))),
     }
 }
 

@@ -4,17 +4,25 @@ use anyhow::Result;
 use glam::UVec2;
 use glium::{Rect, Surface};
 
+use super::survey::Survey;
 use super::{Baking, LightCache, cores};
+use crate::audio::Listener;
+use crate::menu::Layout;
 use crate::render::{Pane, Renderer};
-use crate::scene::{Ambience, Camera, Gaze, Scene};
-use crate::session::Session;
-use crate::ui::{Hud, Notes, Split};
+use crate::scene::{Ambience, Camera, Gaze, Scene, View};
+use crate::session::{Happening, Session};
+use crate::settings::Comfort;
+use crate::ui::{Hud, Notes, Split, Stacking};
 
 #[derive(Default)]
 pub struct Presenter {
     /// `None` until the match begins.
     pub scene: Option<Scene>,
-    hud: Hud,
+    pub comfort: Comfort,
+    /// In the last frame.
+    pub happenings: Vec<Happening>,
+    pub hud: Hud,
+    survey: Survey,
     light_cache: Option<LightCache>,
     baking: Option<Baking>,
 }
@@ -24,6 +32,22 @@ impl Presenter {
         Self {
             light_cache,
             ..Self::default()
+        }
+    }
+
+    pub fn forget_the_match(&mut self) {
+        (self.scene, self.baking, self.survey, self.happenings) = Default::default();
+        self.hud.forget_the_match();
+    }
+
+    /// Keeps the radar's picture that of the scene's arena.
+    pub fn survey_behind(&mut self) {
+        if let Some(floors) = self
+            .scene
+            .as_ref()
+            .and_then(|scene| self.survey.poll(&scene.setting))
+        {
+            self.hud.set_floors(floors.as_ref());
         }
     }
 
@@ -52,44 +76,84 @@ impl Presenter {
         Ok(baking.progress())
     }
 
-    /// Gives the scene its finished light, however long that takes.
+    /// Gives the scene its finished light and the radar its picture, however long that takes.
     pub fn bake_now(&mut self) -> Result<()> {
         if let Some(scene) = &mut self.scene {
             scene.ambience = Ambience::of(
                 Baking::start(&scene.setting, self.light_cache.clone(), cores())?.finish()?,
             );
+            self.hud.set_floors(Some(&Survey::now(&scene.setting)));
         }
         Ok(())
     }
 
     /// Catches up with the session, `elapsed` seconds after the last time.
     pub fn observe(&mut self, session: &mut Session, gazes: &[Option<Gaze>], elapsed: f32) {
-        let happenings = session.happenings();
+        self.happenings = session.happenings();
         let Some(world) = session.world() else { return };
         let scene = self
             .scene
             .get_or_insert_with(|| Scene::new(world.sight().setting.clone()));
-        scene.update(world, session.channel().fraction(), &happenings, elapsed);
+        scene.comfort = self.comfort;
+        scene.update(
+            world,
+            session.channel().fraction(),
+            &self.happenings,
+            elapsed,
+        );
         scene.look(gazes, elapsed);
-        self.hud.update(scene, &happenings);
+        self.hud.update(scene, &self.happenings);
     }
 
-    /// Draws every seat's view and its HUD.
+    pub fn listeners(&self, size: UVec2, stacking: Stacking) -> Vec<Listener> {
+        let views = self.scene.as_ref().map_or(&[][..], |scene| &scene.views);
+        let split = Split::new(size, views.len(), stacking);
+        let listener = |(index, view): (usize, &View)| Listener {
+            position: view.subject,
+            velocity: view.velocity,
+            right: view.camera.axes()[0],
+            side: split.side(index),
+        };
+        views.iter().enumerate().map(listener).collect()
+    }
+
+    /// Draws every seat's view and its HUD, or the first view and a menu.
     pub fn draw(
         &mut self,
         renderer: &mut Renderer,
         screen: &mut impl Surface,
         notes: &Notes,
     ) -> Result<()> {
-        let least = if notes.card.is_some() { 1.0 } else { 0.0 };
+        // Beside a menu, the camera turns to keep its tank in the clear.
+        let (blur, turn) = match notes.page.as_ref().map(|page| page.layout) {
+            Some(Layout::Title | Layout::Preview) => (Some(0.0), 0.33),
+            layout => (
+                (layout.is_some() || notes.card.is_some()).then_some(1.0),
+                0.0,
+            ),
+        };
         let views = self.scene.iter().flat_map(|scene| {
             let most = scene.setting.arena.map().mood.post.death_blur;
             scene
                 .views
                 .iter()
-                .map(move |view| (view.camera, (most * view.daze()).max(least)))
+                .take(if notes.page.is_some() { 1 } else { usize::MAX })
+                .map(move |view| {
+                    (
+                        Camera {
+                            forward: view.camera.forward.rotate_y(turn),
+                            ..view.camera
+                        },
+                        blur.unwrap_or(most * view.daze()),
+                    )
+                })
         });
-        self.draw_blurred(&views.collect::<Vec<_>>(), renderer, screen)?;
+        self.draw_blurred(
+            &views.collect::<Vec<_>>(),
+            notes.display.two_views,
+            renderer,
+            screen,
+        )?;
         let sheet = self
             .hud
             .sheet(screen.get_dimensions().into(), self.scene.as_ref(), notes);
@@ -104,12 +168,13 @@ impl Presenter {
         screen: &mut impl Surface,
     ) -> Result<()> {
         let sharp: Vec<_> = cameras.iter().map(|&camera| (camera, 0.0)).collect();
-        self.draw_blurred(&sharp, renderer, screen)
+        self.draw_blurred(&sharp, Stacking::default(), renderer, screen)
     }
 
     fn draw_blurred(
         &self,
         cameras: &[(Camera, f32)],
+        stacking: Stacking,
         renderer: &mut Renderer,
         screen: &mut impl Surface,
     ) -> Result<()> {
@@ -120,7 +185,7 @@ impl Presenter {
             return Ok(());
         };
         let size = UVec2::from(screen.get_dimensions());
-        let split = Split::new(size, cameras.len());
+        let split = Split::new(size, cameras.len(), stacking);
         let UVec2 {
             x: width,
             y: height,

@@ -65,8 +65,7 @@ impl Remote {
         pilot: &mut dyn Pilot,
     ) -> Result<()> {
         let mut line = Line::new(server, home)?;
-        let leaving = self.clone();
-        line.network.on_stop_signal(move || leaving.leave());
+
         let outcome = self.play(&mut line, length, pilot);
         line.network.shut_down(PLAYER_LEFT);
         let verb = if self.lock().0.world().is_some() {

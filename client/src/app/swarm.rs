@@ -155,8 +155,7 @@ impl Drone {
     fn new(number: usize) -> Result<Self> {
         let hello = Hello {
             secret: new_secret()?,
-            names: vec![format!("Swarm {}", number + 1)],
-            tank: None,
+            ..super::hello(1, Some(&format!("Swarm {}", number + 1)), None)
         };
         let (player, weapon, ended, tank, position, heading, quarry) = Default::default();
         let (channel, rng) = (Channel::new(hello), Rng::with_seed(number as u64));
@@ -191,7 +190,7 @@ impl Drone {
                     );
                     self.channel.request(&Request::Ready);
                 }
-                Ok(Notice::Welcome(welcome)) => self.player = welcome.seats.first().copied(),
+                Ok(Notice::Welcome(welcome)) => self.player = welcome.seats[0],
                 _ => {}
             },
             LinkEvent::Received(Packet::Datagram(bytes)) if self.player.is_some() => {

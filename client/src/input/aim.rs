@@ -1,15 +1,13 @@
 //! Where a player's barrel should point.
 //!
-//! With the mouse, the shot lands on whatever is in the middle of the view. With keys, the turret
-//! turns with the hull and is swung left or right, and the range is found for the player.
+//! With a mouse or a stick, the shot lands on whatever is in the middle of the view. With keys, the
+//! turret turns with the hull and is swung left or right, and the range is found for the player.
 
 use glam::{FloatExt, Vec2, Vec3};
 use treadfall_shared::sim::{Sight, TICK_SECONDS, Tank, TankId, ballistics, wrap};
 
 use crate::scene::{Camera, Gaze};
 
-/// Radians for each count of the mouse.
-const SENSITIVITY: f32 = 0.0022;
 /// The mouse aims at things up to this many metres away.
 const FARTHEST: f32 = 220.0;
 /// A turret key starts slow for fine aim, and reaches full speed in this many seconds.
@@ -18,10 +16,15 @@ const SWING_RAMP: f32 = 0.45;
 /// With keys, the range is that of a tank within this many radians of the barrel, or else this.
 const RANGING_CONE: f32 = 0.3;
 const USUAL_RANGE: f32 = 45.0;
+/// A stick gets help with a foe in plain sight who is within these radians of the middle, across and up.
+const HELP_CONE: Vec2 = Vec2::new(0.07, 0.14);
+/// The share of its speed that the stick then keeps, and of the way across to the foe that the shot is moved.
+const HELP_DRAG: f32 = 0.5;
+const HELP_PULL: f32 = 0.4;
 
 #[derive(Default)]
 pub(super) struct Aim {
-    /// `Some` from when the mouse moves until a turret key is pressed.
+    /// `Some` from when the mouse or the stick moves until a turret key is pressed.
     gaze: Option<Gaze>,
     /// Radians to the left of the hull, and for how many seconds a turret key has been down.
     swing: f32,
@@ -29,6 +32,7 @@ pub(super) struct Aim {
     /// The yaw in the world that was last asked for.
     yaw: f32,
     tank: Option<TankId>,
+    is_helped: bool,
 }
 
 impl Aim {
@@ -36,15 +40,27 @@ impl Aim {
         self.gaze
     }
 
+    /// The share of its speed that a stick has.
+    pub(super) fn freedom(&self) -> f32 {
+        if self.is_helped { HELP_DRAG } else { 1.0 }
+    }
+
+    /// Turns by these radians, to the right and down.
     pub(super) fn look(&mut self, motion: Vec2) {
         let gaze = self.gaze.get_or_insert(Gaze::along(self.yaw));
         let [lowest, highest] = Gaze::PITCH_RANGE;
-        gaze.yaw = wrap(gaze.yaw - motion.x * SENSITIVITY);
-        gaze.pitch = (gaze.pitch - motion.y * SENSITIVITY).clamp(lowest, highest);
+        gaze.yaw = wrap(gaze.yaw - motion.x);
+        gaze.pitch = (gaze.pitch - motion.y).clamp(lowest, highest);
     }
 
     /// This tick's aim, given which of the left and right turret keys are down.
-    pub(super) fn direction(&mut self, keys: [bool; 2], tank: &Tank, sight: &Sight) -> Vec3 {
+    pub(super) fn direction(
+        &mut self,
+        keys: [bool; 2],
+        wants_help: bool,
+        tank: &Tank,
+        sight: &Sight,
+    ) -> Vec3 {
         let heading = tank.motion.heading();
         if self.tank.replace(tank.id) != Some(tank.id) {
             (self.gaze, self.swing) = (self.gaze.map(|_| Gaze::along(heading)), 0.0);
@@ -54,8 +70,13 @@ impl Aim {
 
         let definitions = &sight.setting.definitions;
         let hinge = tank.hinge(definitions.tank(tank.status.kind));
+        let helped = self
+            .gaze
+            .filter(|_| wants_help)
+            .and_then(|gaze| near_crosshair(gaze, tank, sight));
+        self.is_helped = helped.is_some();
         let target = match self.gaze {
-            Some(gaze) => under_crosshair(gaze, tank, sight),
+            Some(gaze) => helped.unwrap_or_else(|| under_crosshair(gaze, tank, sight)),
             None => ranged(self.yaw, tank, sight),
         };
         ballistics::solve(hinge, target, definitions.weapon(tank.status.weapon)).0
@@ -82,7 +103,8 @@ impl Aim {
 }
 
 fn under_crosshair(gaze: Gaze, tank: &Tank, sight: &Sight) -> Vec3 {
-    let Camera { eye, forward } = Camera::chase(tank.motion.position, gaze, &sight.setting.arena);
+    let Camera { eye, forward, .. } =
+        Camera::chase(tank.motion.position, gaze, &sight.setting.arena);
     // Nothing between the camera and the tank is a target.
     let from = eye + forward * (tank.motion.position - eye).dot(forward);
     let (to, others) = (
@@ -91,6 +113,37 @@ fn under_crosshair(gaze: Gaze, tank: &Tank, sight: &Sight) -> Vec3 {
     );
     ballistics::first_obstacle(from, to, others, sight.setting)
         .map_or(to, |obstacle| obstacle.point)
+}
+
+/// A point at the range and height of the foe who is nearest to the middle of the view, drawn a little
+/// towards them. Leading a moving foe is left to the player.
+fn near_crosshair(gaze: Gaze, tank: &Tank, sight: &Sight) -> Option<Vec3> {
+    let arena = &sight.setting.arena;
+    let camera = Camera::chase(tank.motion.position, gaze, arena);
+    let [right, up] = camera.axes();
+    let foes = sight
+        .tanks
+        .iter()
+        .filter(|other| other.id != tank.id && other.status.is_foe_of(&tank.status));
+    let near = foes.filter_map(|foe| {
+        let middle = foe.middle(sight.setting.definitions.tank(foe.status.kind));
+        let offset = middle - camera.eye;
+        let (aside, ahead) = (
+            Vec2::new(offset.dot(right), offset.dot(up)),
+            offset.dot(camera.forward),
+        );
+        let is_near = ahead < FARTHEST
+            && aside.abs().cmplt(HELP_CONE * ahead).all()
+            && arena.sees(camera.eye, middle);
+        is_near.then(|| {
+            (
+                aside.x.abs() / ahead,
+                middle - right * aside.x * (1.0 - HELP_PULL),
+            )
+        })
+    });
+    near.min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, point)| point)
 }
 
 /// A point along `yaw`, at the distance and height of the tank that is nearest to that line.

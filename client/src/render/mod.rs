@@ -42,7 +42,7 @@ use treadfall_shared::content::Post;
 
 pub use device::Workload;
 pub use offscreen::Offscreen;
-pub use options::{Graphics, Inspection, Quality};
+pub use options::{Graphics, GraphicsFlags, Inspection, Quality};
 
 use self::device::Device;
 use self::figures::Figures;
@@ -103,6 +103,13 @@ impl Renderer {
             targets: None,
             overlay: Overlay::default(),
         })
+    }
+
+    pub fn set_graphics(&mut self, graphics: Graphics) {
+        self.render_scale = graphics.render_scale;
+        if std::mem::replace(&mut self.device.quality, graphics.quality) != graphics.quality {
+            (self.built, self.targets) = (None, None);
+        }
     }
 
     /// The panes are all one size.

@@ -1,12 +1,28 @@
 //! What a player or a mapper can choose about the picture.
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::Args)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Graphics {
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub quality: Quality,
-    /// Draw the match at this share of the window's resolution, from 0.25 to 2
-    #[arg(long, value_name = "SHARE", default_value_t = 1.0, value_parser = render_scale)]
     pub render_scale: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct GraphicsFlags {
+    /// [default: high, or in a window as in the settings]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub quality: Option<Quality>,
+    /// Draw the match at this share of the window's resolution, from 0.25 to 2
+    #[arg(long, value_name = "SHARE", value_parser = render_scale)]
+    pub render_scale: Option<f32>,
+}
+
+impl GraphicsFlags {
+    pub fn over(self, usual: Graphics) -> Graphics {
+        Graphics {
+            quality: self.quality.unwrap_or(usual.quality),
+            render_scale: self.render_scale.unwrap_or(usual.render_scale),
+        }
+    }
 }
 
 impl From<Quality> for Graphics {

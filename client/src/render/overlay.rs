@@ -7,7 +7,7 @@ use egui::epaint::{ImageData, ImageDelta, Primitive};
 use egui::{ClippedPrimitive, TextureId};
 use glium::index::PrimitiveType;
 use glium::texture::{MipmapsOption, RawImage2d};
-use glium::uniforms::MinifySamplerFilter;
+use glium::uniforms::{MinifySamplerFilter, SamplerWrapFunction};
 use glium::{
     Blend, BlendingFunction, DrawParameters, IndexBuffer, LinearBlendingFactor, Rect, Surface,
     Texture2d, VertexBuffer, implement_vertex, uniform,
@@ -120,7 +120,7 @@ impl Overlay {
         };
         let uniforms = uniform! {
             screen_size: [width as f32, height as f32],
-            atlas: texture.sampled().minify_filter(MinifySamplerFilter::Linear),
+            atlas: texture.sampled().minify_filter(MinifySamplerFilter::Linear).wrap_function(SamplerWrapFunction::Clamp),
         };
         let parameters = DrawParameters {
             blend,

@@ -63,7 +63,7 @@ impl<'a> Viewpoint<'a> {
         reflected: Reflected<'a>,
     ) -> Self {
         let aspect = size.x as f32 / size.y as f32;
-        let extent = Camera::half_extent(aspect);
+        let extent = camera.half_extent(aspect);
         let slack = device.quality.slack() * 2.0 * extent.y / size.y as f32;
         let lens = Lens::new(camera.world_to_clip(aspect), camera.eye, [0.0, slack]);
         Self {

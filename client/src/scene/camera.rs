@@ -34,11 +34,24 @@ impl Gaze {
 pub struct Camera {
     pub eye: Vec3,
     pub forward: Vec3,
+    /// Degrees across a picture of the usual shape.
+    pub field_of_view: f32,
 }
 
 impl Camera {
     pub const NEAR: f32 = 0.25;
     const FAR: f32 = 2500.0;
+    pub const USUAL_FIELD: f32 = 87.0;
+    /// Any wider, and the near plane's corners could reach into the ground.
+    pub const WIDEST_FIELD: f32 = 110.0;
+
+    pub fn new(eye: Vec3, forward: Vec3) -> Self {
+        Self {
+            eye,
+            forward,
+            field_of_view: Self::USUAL_FIELD,
+        }
+    }
 
     /// Behind and above `subject`, and always in the open air.
     pub fn chase(subject: Vec3, gaze: Gaze, arena: &Arena) -> Self {
@@ -61,10 +74,7 @@ impl Camera {
                 .y
                 - 0.1,
         );
-        Self {
-            eye: arena.roll(pivot, wanted, CLEARANCE),
-            forward,
-        }
+        Self::new(arena.roll(pivot, wanted, CLEARANCE), forward)
     }
 
     /// Right and up on the screen, as directions in the world.
@@ -75,14 +85,16 @@ impl Camera {
 
     /// Half the picture's width and height, one metre ahead. A wide view is not stretched, and a
     /// narrow one is not blinkered.
-    pub fn half_extent(aspect: f32) -> Vec2 {
+    pub fn half_extent(&self, aspect: f32) -> Vec2 {
         let height = (0.95 / aspect).clamp(0.36, 0.82);
+        let spread = |degrees: f32| (degrees / 2.0).to_radians().tan();
         Vec2::new(height * aspect, height)
+            * (spread(self.field_of_view) / spread(Self::USUAL_FIELD))
     }
 
     pub fn world_to_clip(&self, aspect: f32) -> Mat4 {
         use glam::camera::rh::{proj, view};
-        let field = 2.0 * Self::half_extent(aspect).y.atan();
+        let field = 2.0 * self.half_extent(aspect).y.atan();
         proj::opengl::perspective(field, aspect, Self::NEAR, Self::FAR)
             * view::look_to_mat4(self.eye, self.forward, self.axes()[1])
     }
@@ -132,8 +144,11 @@ mod tests {
                     yaw: rng.f32() * TAU,
                     pitch: lowest.lerp(highest, rng.f32()),
                 };
-                let camera = Camera::chase(subject, gaze, &arena);
-                let ([right, up], half) = (camera.axes(), Camera::half_extent(32.0 / 9.0));
+                let camera = Camera {
+                    field_of_view: Camera::WIDEST_FIELD,
+                    ..Camera::chase(subject, gaze, &arena)
+                };
+                let ([right, up], half) = (camera.axes(), camera.half_extent(32.0 / 9.0));
                 for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)] {
                     let corner = camera.eye
                         + (camera.forward + right * half.x * x + up * half.y * y) * Camera::NEAR;

@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use treadfall_shared::sim::{Crate, CrateId, Descent};
+use treadfall_shared::sim::{Crate, CrateId, Descent, Tank};
 
 use super::effects::{Cause, Effects};
+use super::sounds::{Noise, Source};
 use super::{Figure, Moment, easing};
 
 const COLLAPSE_SECONDS: f32 = 1.6;
+/// A crate that goes within this many metres of a tank has been taken.
+const TAKING_RANGE: f32 = 7.0;
 
 struct Look {
     descent: Descent,
@@ -36,6 +39,11 @@ impl Crates {
             "splinters",
             Cause::at(position + Vec3::Y * def.size / 2.0).tinted(def.colour),
         );
+        let is_taker =
+            |tank: &Tank| tank.motion.position.distance(position) < TAKING_RANGE + def.size;
+        if moment.sight.tanks.iter().any(is_taker) {
+            effects.sounds.play("pickup", Noise::at(position));
+        }
     }
 
     pub(super) fn update(
@@ -80,6 +88,10 @@ impl Crates {
                 Cause::at(position + Vec3::Y * 1.6 * def.size).tinted(def.colour),
             );
             if look.collapse < 1.0 {
+                let flutter = Noise::of(Source::Parachute(supply.id), position + hook, Vec3::ZERO);
+                effects
+                    .sounds
+                    .play("parachute", flutter.as_loud_as(1.0 - look.collapse));
                 figures.push(Figure::new(
                     &def.parachute,
                     transform * crumple(look.collapse),

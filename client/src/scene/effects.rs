@@ -1,4 +1,5 @@
 //! Plays the effects that maps and mods define: those that are set off, and those that stand.
+//! The sound with an effect's name goes with it.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -8,6 +9,7 @@ use glam::Vec3;
 use treadfall_shared::content::{EffectDef, LightDef, Map, StainDef};
 
 use super::particles::{Particle, Puff};
+use super::sounds::{Noise, Sounds, Source};
 
 /// Of those that were set off, and again of those that stand.
 const MAX_PARTICLES: usize = 12_000;
@@ -87,6 +89,9 @@ impl Cause {
 }
 
 pub(super) struct Effects {
+    pub(super) sounds: Sounds,
+    /// Whether light may flicker, or come on at once.
+    pub(super) may_flash: bool,
     map: Arc<Map>,
     time: f32,
     particles: Vec<Particle>,
@@ -96,6 +101,8 @@ pub(super) struct Effects {
     carried: Vec<Light>,
     shades: Vec<Stain>,
     sites: Vec<(Cause, EffectDef)>,
+    /// The name of the effect at each.
+    site_names: Vec<String>,
     rng: Rng,
 }
 
@@ -104,9 +111,13 @@ impl Effects {
     pub(super) fn new(map: &Arc<Map>) -> Self {
         let markers = map.markers.iter().filter(|marker| marker.is_effect());
         let sites = markers.filter_map(|marker| {
-            Some((Cause::at(marker.position), map.effect_at(marker)?.clone()))
+            let (name, def) = map.effect_at(marker)?;
+            Some((name.clone(), (Cause::at(marker.position), def.clone())))
         });
+        let (site_names, sites) = sites.take(MAX_SITES).unzip();
         Self {
+            sounds: Sounds::new(map),
+            may_flash: true,
             map: Arc::clone(map),
             time: 0.0,
             particles: Vec::new(),
@@ -114,7 +125,8 @@ impl Effects {
             stains: VecDeque::new(),
             carried: Vec::new(),
             shades: Vec::new(),
-            sites: sites.take(MAX_SITES).collect(),
+            sites,
+            site_names,
             rng: Rng::with_seed(0),
         }
     }
@@ -135,6 +147,20 @@ impl Effects {
             .retain_mut(|(cause, def)| lasts(cause, def.seconds));
         self.stains
             .retain_mut(|(cause, def)| lasts(cause, def.seconds));
+        self.sounds.heard.clear();
+        self.sounds.play(
+            &self.map.mood.ambience,
+            Noise {
+                source: Some(Source::Ambience),
+                ..Noise::EVERYWHERE
+            },
+        );
+        for (index, (name, (cause, _))) in self.site_names.iter().zip(&self.sites).enumerate() {
+            self.sounds.play(
+                name,
+                Noise::of(Source::Site(index), cause.position, Vec3::ZERO),
+            );
+        }
     }
 
     /// One that nothing defines does nothing.
@@ -142,6 +168,12 @@ impl Effects {
         let Some(effect) = self.map.find_effect(name) else {
             return;
         };
+        self.sounds.play(
+            name,
+            Noise::at(cause.position)
+                .as_loud_as(cause.size.min(1.0))
+                .pitched(0.92 + 0.16 * self.rng.f32()),
+        );
         for spray in &effect.particles {
             let room = MAX_PARTICLES.saturating_sub(self.particles.len());
             self.particles.extend(
@@ -162,10 +194,13 @@ impl Effects {
 
     /// Shows an effect's light for this frame, as a beam if the cause has a direction.
     pub(super) fn shine(&mut self, name: &str, cause: Cause) {
-        let light = self.map.find_effect(name).and_then(|effect| effect.light);
+        let (light, time) = (
+            self.map.find_effect(name).and_then(|effect| effect.light),
+            self.flicker_time(),
+        );
         self.carried.extend(light.map(|def| Light {
             beam: cause.direction,
-            ..cause.light(&def, 1.0, self.time)
+            ..cause.light(&def, 1.0, time)
         }));
     }
 
@@ -181,7 +216,7 @@ impl Effects {
 
     pub(super) fn lights(&self) -> impl Iterator<Item = Light> {
         let standing = self.sites.iter().filter_map(|(cause, effect)| {
-            Some(cause.light(effect.light.as_ref()?, 1.0, self.time))
+            Some(cause.light(effect.light.as_ref()?, 1.0, self.flicker_time()))
         });
         // A blast on the ground would otherwise only graze it.
         let fading = self.flashes.iter().map(|(cause, def)| {
@@ -189,9 +224,19 @@ impl Effects {
                 position: cause.position + Vec3::Y * 0.05 * def.reach,
                 ..*cause
             };
-            lifted.light(def, (1.0 - cause.age / def.seconds).powi(2), self.time)
+            let left = 1.0 - cause.age / def.seconds;
+            let brightness = if self.may_flash {
+                left * left
+            } else {
+                0.5 * left * (1.0 - left)
+            };
+            lifted.light(def, brightness, self.flicker_time())
         });
         standing.chain(fading).chain(self.carried.iter().copied())
+    }
+
+    fn flicker_time(&self) -> f32 {
+        if self.may_flash { self.time } else { 0.0 }
     }
 
     pub(super) fn stains(&self) -> impl Iterator<Item = Stain> {

@@ -2,7 +2,6 @@
 
 use glam::{Affine3A, Vec3};
 use treadfall_shared::sim::vehicle::WHEELS;
-use treadfall_shared::sim::{PlayerId, Team};
 
 #[derive(Clone, Debug)]
 pub struct Figure {
@@ -48,33 +47,4 @@ impl Figure {
             length: None,
         }
     }
-}
-
-/// A player's colour, in linear RGB. Each stands out from sand, and the first two from each other
-/// for colour-blind eyes too.
-pub fn paint(player: PlayerId, team: Option<Team>) -> Vec3 {
-    const PAINTS: [[f32; 3]; 8] = [
-        [0.04, 0.3, 0.9],
-        [0.85, 0.06, 0.04],
-        [0.08, 0.55, 0.12],
-        [0.45, 0.1, 0.75],
-        [0.02, 0.6, 0.62],
-        [0.92, 0.2, 0.5],
-        [0.82, 0.84, 0.88],
-        [0.55, 0.72, 0.03],
-    ];
-    team.map_or(
-        PAINTS[usize::from(player.0) % PAINTS.len()].into(),
-        team_paint,
-    )
-}
-
-pub fn team_paint(team: Team) -> Vec3 {
-    [
-        [0.85, 0.06, 0.04],
-        [0.04, 0.3, 0.9],
-        [0.08, 0.55, 0.12],
-        [0.9, 0.65, 0.03],
-    ][team as usize]
-        .into()
 }

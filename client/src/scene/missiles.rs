@@ -6,7 +6,8 @@ use glam::{Affine3A, Quat, Vec3};
 use treadfall_shared::sim::{Missile, MissileId};
 
 use super::effects::{Cause, Effects};
-use super::{Figure, Moment, easing, paint};
+use super::sounds::{Noise, Source};
+use super::{Figure, Moment, easing};
 
 /// Metres between the puffs of a trail.
 const TRAIL_SPACING: f32 = 0.55;
@@ -71,9 +72,19 @@ impl Missiles {
                 figures.push(Figure::new(
                     &weapon.model,
                     transform,
-                    paint(missile.player, shooter.and_then(|status| status.team)),
+                    moment
+                        .paints
+                        .of(missile.player, shooter.and_then(|status| status.team)),
                 ));
                 effects.shine("missile", Cause::at(at(flown) - heading * 1.5));
+                effects.sounds.play(
+                    "missile",
+                    Noise::of(
+                        Source::Missile(missile.id),
+                        at(flown),
+                        heading * weapon.speed,
+                    ),
+                );
             }
             self.0.insert(missile.id, flight);
         }

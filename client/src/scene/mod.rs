@@ -1,5 +1,5 @@
-//! What is seen this frame: smoothed poses, effects and cameras. It reads a session's world, and the
-//! renderer and the HUD read it.
+//! What is seen and heard this frame: smoothed poses, effects, sounds and cameras. It reads a session's
+//! world, and the renderer, the HUD and the mixer read it.
 
 mod ambience;
 mod camera;
@@ -7,8 +7,11 @@ mod crates;
 mod effects;
 mod figure;
 mod missiles;
+mod motor;
+mod paints;
 mod particles;
 mod props;
+mod sounds;
 mod tanks;
 mod tracks;
 mod view;
@@ -18,35 +21,41 @@ use std::f32::consts::PI;
 use std::sync::Arc;
 
 use glam::Vec3;
-use treadfall_shared::protocol::{Element, PlayerInfo};
-use treadfall_shared::sim::{PlayerId, Setting, Sight, TICK_SECONDS, Tick};
+use treadfall_shared::protocol::{Banner, Element, PlayerInfo, Seats};
+use treadfall_shared::sim::{PlayerId, Setting, Sight, TICK_SECONDS, TankId, Team, Tick};
 
 pub use ambience::Ambience;
 pub use camera::{Camera, Gaze};
 pub use effects::{Light, Stain};
-pub use figure::{Figure, Rig, WheelPose, paint, team_paint};
+pub use figure::{Figure, Rig, WheelPose};
+pub use paints::Palette;
 pub use particles::Puff;
+pub use sounds::{Noise, Sound, Source};
 pub use tracks::Mark;
 pub use view::View;
 
 use self::crates::Crates;
 use self::effects::{Cause, Effects};
 use self::missiles::Missiles;
+use self::paints::Paints;
 use self::props::Props;
 use self::tanks::Tanks;
 use crate::session::{Happening, World};
+use crate::settings::Comfort;
 
 pub struct Scene {
     pub setting: Setting,
+    pub comfort: Comfort,
     pub players: BTreeMap<PlayerId, PlayerInfo>,
     /// Seconds since the scene began.
     pub time: f32,
-    /// One for each seat.
+    /// One for each seat that is taken.
     pub views: Vec<View>,
     pub figures: Vec<Figure>,
     /// What the mode shows.
     pub elements: Vec<Element>,
     pub ambience: Ambience,
+    paints: Paints,
     tick: Tick,
     tanks: Tanks,
     missiles: Missiles,
@@ -59,6 +68,7 @@ pub struct Scene {
 #[derive(Clone, Copy)]
 struct Moment<'a> {
     sight: Sight<'a>,
+    paints: Paints,
     /// Seconds from the start of the sight's tick, so at most zero.
     offset: f32,
     /// Seconds since the last frame.
@@ -72,6 +82,8 @@ impl Scene {
         Self {
             effects: Effects::new(setting.arena.map()),
             setting,
+            comfort: Comfort::default(),
+            paints: Paints::new(Palette::default(), std::iter::empty()),
             players: BTreeMap::new(),
             time: 0.0,
             views: Vec::new(),
@@ -98,18 +110,17 @@ impl Scene {
         }
 
         self.players.clone_from(world.players());
-        self.views
-            .resize_with(world.seats().len(), || View::new(PlayerId::default()));
-        for (view, &player) in self.views.iter_mut().zip(world.seats()) {
-            view.player = player;
-        }
+        self.paints = Paints::new(self.comfort.palette, self.players.values());
+        self.seat(world.seats());
         let moment = Moment {
             sight,
+            paints: self.paints,
             offset: (fraction - 1.0) * TICK_SECONDS,
             elapsed,
             time: self.time,
         };
 
+        self.effects.may_flash = self.comfort.flashes;
         self.effects.advance(elapsed);
         for happening in happenings {
             self.react(happening, &moment);
@@ -126,8 +137,12 @@ impl Scene {
         );
         self.crates
             .update(&moment, dust, &mut self.figures, &mut self.effects);
-        self.props
-            .update(&moment, &world.props(), &mut self.figures);
+        self.props.update(
+            &moment,
+            &world.props(),
+            &mut self.figures,
+            &mut self.effects.sounds,
+        );
         self.elements = world.elements().cloned().collect();
         self.figures.extend(self.items());
     }
@@ -140,8 +155,13 @@ impl Scene {
             tanks: self.tanks.drawn(),
             crates: &[],
         };
-        for (seat, view) in self.views.iter_mut().enumerate() {
-            view.follow(gazes.get(seat).copied().flatten(), &sight, elapsed);
+        for view in &mut self.views {
+            view.follow(
+                gazes.get(view.seat).copied().flatten(),
+                &sight,
+                &self.comfort,
+                elapsed,
+            );
         }
     }
 
@@ -160,10 +180,18 @@ impl Scene {
     }
 
     pub fn paint(&self, player: PlayerId) -> Vec3 {
-        paint(
+        self.paints.of(
             player,
             self.players.get(&player).and_then(|player| player.team),
         )
+    }
+
+    pub fn team_paint(&self, team: Team) -> Vec3 {
+        self.comfort.palette.team(team)
+    }
+
+    pub fn sounds(&self) -> &[Sound] {
+        &self.effects.sounds.heard
     }
 
     /// Leaves only the arena in this frame.
@@ -226,10 +254,36 @@ impl Scene {
         }
     }
 
+    /// Those who stay keep their views.
+    fn seat(&mut self, seats: &Seats) {
+        self.views
+            .retain(|view| seats[view.seat] == Some(view.player));
+        for (seat, player) in seats
+            .iter()
+            .enumerate()
+            .filter_map(|(seat, player)| Some((seat, (*player)?)))
+        {
+            match self.views.binary_search_by_key(&seat, |view| view.seat) {
+                Ok(index) => self.views[index].rumble = 0.0,
+                Err(index) => self.views.insert(index, View::new(seat, player)),
+            }
+        }
+    }
+
+    fn view_of(&mut self, tank: TankId) -> Option<&mut View> {
+        let player = self.sight().tank(tank)?.status.player;
+        self.views.iter_mut().find(|view| view.player == player)
+    }
+
     fn react(&mut self, happening: &Happening, moment: &Moment) {
         match *happening {
-            Happening::Launch(missile) => self.tanks.fire(&missile, moment, &mut self.effects),
-            Happening::Blast(position) => self.blast("explosion", position, 1.0),
+            Happening::Launch(missile) => {
+                self.tanks.fire(&missile, moment, &mut self.effects);
+                if let Some(view) = self.view_of(missile.id.tank) {
+                    view.rumble = view.rumble.max(0.4);
+                }
+            }
+            Happening::Blast(position, _) => self.blast("explosion", position, 1.0),
             Happening::Destroyed(tank) => {
                 self.tanks.wreck(&tank);
                 self.blast("destruction", tank.motion.position, 1.7);
@@ -240,7 +294,25 @@ impl Scene {
             Happening::Effect(ref name, position, size) => self
                 .effects
                 .set_off(name, Cause::at(position).sized(size).tinted(self.earth())),
-            Happening::Hit(_) | Happening::Kill { .. } | Happening::Banner(..) => {}
+            Happening::Sound(ref name, position) => self.effects.sounds.play(
+                name,
+                Noise {
+                    position,
+                    ..Noise::EVERYWHERE
+                },
+            ),
+            Happening::Hit(shooter) => {
+                if let Some(position) = self.view_of(shooter).map(|view| view.subject) {
+                    self.effects.sounds.play("confirm", Noise::at(position));
+                }
+            }
+            Happening::Banner(
+                _,
+                Banner {
+                    is_result: true, ..
+                },
+            ) => self.effects.sounds.play("fanfare", Noise::EVERYWHERE),
+            Happening::Kill { .. } | Happening::Banner(..) | Happening::NoSeat(..) => {}
         }
     }
 

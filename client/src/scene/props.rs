@@ -6,16 +6,24 @@ use glam::{Affine3A, Quat, Vec3};
 use treadfall_shared::protocol::{Anchor, Shape};
 use treadfall_shared::sim::{Prop, PropId};
 
+use super::motor::knock;
+use super::sounds::{Noise, Sounds, Source};
 use super::tanks::{LONGEST_GLIDE, SMOOTHING};
-use super::{Figure, Moment, Scene, easing, team_paint};
+use super::{Figure, Moment, Scene, easing};
 
-/// For each prop: from where it is to where it is drawn, and where that is.
+struct Look {
+    /// From where the prop is to where it is drawn.
+    gap: Vec3,
+    position: Vec3,
+    velocity: Vec3,
+}
+
 #[derive(Default)]
-pub(super) struct Props(BTreeMap<PropId, (Vec3, Vec3)>);
+pub(super) struct Props(BTreeMap<PropId, Look>);
 
 impl Props {
     pub(super) fn correct(&mut self, id: PropId, shift: Vec3) {
-        if let Some((gap, _)) = self
+        if let Some(Look { gap, .. }) = self
             .0
             .get_mut(&id)
             .filter(|_| shift.length() < LONGEST_GLIDE)
@@ -24,7 +32,13 @@ impl Props {
         }
     }
 
-    pub(super) fn update(&mut self, moment: &Moment, props: &[Prop], figures: &mut Vec<Figure>) {
+    pub(super) fn update(
+        &mut self,
+        moment: &Moment,
+        props: &[Prop],
+        figures: &mut Vec<Figure>,
+        sounds: &mut Sounds,
+    ) {
         let last = std::mem::take(&mut self.0);
         for Prop {
             id,
@@ -34,8 +48,8 @@ impl Props {
         } in props
         {
             let def = moment.sight.setting.definitions.prop(*kind);
-            let gap = last.get(id).map_or(Vec3::ZERO, |&(gap, _)| {
-                gap * (1.0 - easing(moment.elapsed, SMOOTHING))
+            let gap = last.get(id).map_or(Vec3::ZERO, |look| {
+                look.gap * (1.0 - easing(moment.elapsed, SMOOTHING))
             });
             let rotation = Quat::from_scaled_axis(motion.spin * moment.offset) * motion.rotation();
             let position = motion.position + motion.velocity * moment.offset + gap;
@@ -45,7 +59,38 @@ impl Props {
                 flash: if *is_guttered { -0.5 } else { 0.0 },
                 ..Figure::new(&def.model, transform, Vec3::ONE)
             });
-            self.0.insert(*id, (gap, position));
+            let (velocity, stayed) = (
+                motion.velocity,
+                last.get(id)
+                    .filter(|look| look.position.distance(position) < LONGEST_GLIDE),
+            );
+            if let Some(loudness) =
+                stayed.and_then(|look| knock(look.velocity, velocity, 1.5, moment))
+            {
+                // No two pins ring alike.
+                let pitch = 0.9 + 0.02 * f32::from(id.0 % 10);
+                sounds.play(
+                    &def.sound,
+                    Noise::at(position).as_loud_as(loudness).pitched(pitch),
+                );
+            }
+            if def.height.is_none() && velocity.y.abs() < 1.0 {
+                let pace = (velocity.length() / 15.0).min(1.0);
+                sounds.play(
+                    "roll",
+                    Noise::of(Source::Rolling(*id), position, velocity)
+                        .as_loud_as(pace)
+                        .pitched(0.7 + 0.5 * pace),
+                );
+            }
+            self.0.insert(
+                *id,
+                Look {
+                    gap,
+                    position,
+                    velocity,
+                },
+            );
         }
     }
 }
@@ -59,7 +104,7 @@ impl Scene {
                 .sight()
                 .tank_of(player)
                 .map(|tank| tank.motion.position),
-            Anchor::Prop(id) => self.props.0.get(&PropId(id)).map(|&(_, position)| position),
+            Anchor::Prop(id) => self.props.0.get(&PropId(id)).map(|look| look.position),
         }
     }
 
@@ -86,9 +131,11 @@ impl Scene {
             .elements
             .iter()
             .filter_map(|element| match &element.shape {
-                Shape::Model(anchor, model) => {
-                    Some((*anchor, model, element.team.map_or(Vec3::ONE, team_paint)))
-                }
+                Shape::Model(anchor, model) => Some((
+                    *anchor,
+                    model,
+                    element.team.map_or(Vec3::ONE, |team| self.team_paint(team)),
+                )),
                 _ => None,
             });
         models.filter_map(figure).collect()

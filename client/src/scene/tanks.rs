@@ -9,8 +9,10 @@ use treadfall_shared::sim::vehicle::{self, Wheel};
 use treadfall_shared::sim::{GRAVITY, Missile, Tank, TankId, wrap};
 
 use super::effects::{Cause, Effects};
+use super::motor::Motor;
+use super::sounds::{Noise, Source};
 use super::tracks::{Tracks, Trail};
-use super::{Figure, Moment, Rig, WheelPose, easing, paint};
+use super::{Figure, Moment, Rig, WheelPose, easing};
 
 /// Seconds over which a correction fades from the picture.
 pub(super) const SMOOTHING: f32 = 0.12;
@@ -32,6 +34,7 @@ struct Look {
     dust_due: f32,
     smoke_due: f32,
     trails: [Trail; 2],
+    motor: Motor,
 }
 
 struct Wreck {
@@ -76,6 +79,18 @@ impl Tanks {
         let def = moment.sight.setting.definitions.tank(tank.status.kind);
         look.rig.recoil = 0.2 * def.turret.barrel_length;
         let muzzle = tank.hinge(def) + tank.barrel() * def.turret.barrel_length;
+        effects.sounds.play(
+            &moment
+                .sight
+                .setting
+                .definitions
+                .weapon(missile.weapon)
+                .sound,
+            Noise {
+                velocity: tank.motion.velocity,
+                ..Noise::at(muzzle)
+            },
+        );
         effects.set_off(
             "muzzle",
             Cause {
@@ -116,6 +131,8 @@ impl Tanks {
             let drawn = look.pose(tank, moment);
             let wheels = vehicle::wheels(&drawn.motion, def, &moment.sight.setting.arena);
             look.roll(&drawn, def, &wheels, moment.elapsed);
+            look.motor
+                .sound(&drawn, &wheels, moment, &mut effects.sounds);
             look.mark_the_ground(&drawn, &wheels, moment, dust, &mut self.tracks, effects);
             effects.shade(drawn.motion.at_height(0.0, def), 0.68 * def.size.z);
             if let Some(headlamps) = &moment.sight.setting.arena.map().mood.headlamps {
@@ -129,12 +146,13 @@ impl Tanks {
                 );
             }
             look.suffer(&drawn, def, moment.elapsed, effects);
-            let shimmer = if tank.is_shielded(moment.sight.tick) {
-                0.12 + 0.12 * (moment.time * 9.0).sin()
-            } else {
-                0.0
+            let flash = match (tank.is_shielded(moment.sight.tick), effects.may_flash) {
+                (true, true) => look.flash.max(0.12 + 0.12 * (moment.time * 9.0).sin()),
+                (true, false) => 0.12,
+                (false, true) => look.flash,
+                (false, false) => 0.0,
             };
-            figures.push(figure(&drawn, def, look.rig, look.flash.max(shimmer)));
+            figures.push(figure(&drawn, moment, look.rig, flash));
             self.drawn.push(drawn);
         }
         self.wrecks.retain(|wreck| wreck.age < WRECK_SECONDS);
@@ -146,7 +164,8 @@ impl Tanks {
     }
 }
 
-fn figure(tank: &Tank, def: &TankDef, rig: Rig, flash: f32) -> Figure {
+fn figure(tank: &Tank, moment: &Moment, rig: Rig, flash: f32) -> Figure {
+    let def = moment.sight.setting.definitions.tank(tank.status.kind);
     let transform = Affine3A::from_rotation_translation(
         tank.motion.rotation(),
         tank.motion.at_height(0.0, def),
@@ -158,7 +177,7 @@ fn figure(tank: &Tank, def: &TankDef, rig: Rig, flash: f32) -> Figure {
         ..Figure::new(
             &def.model,
             transform,
-            paint(tank.status.player, tank.status.team),
+            moment.paints.of(tank.status.player, tank.status.team),
         )
     }
 }
@@ -180,6 +199,7 @@ impl Look {
             dust_due,
             smoke_due,
             trails,
+            motor: Motor::default(),
         }
     }
 
@@ -264,6 +284,9 @@ impl Look {
     fn suffer(&mut self, tank: &Tank, def: &TankDef, elapsed: f32, effects: &mut Effects) {
         let was_hit = tank.status.health < std::mem::replace(&mut self.health, tank.status.health);
         self.flash = if was_hit {
+            effects
+                .sounds
+                .play("impact", Noise::at(tank.motion.position));
             0.9
         } else {
             self.flash * (1.0 - easing(elapsed, 0.08))
@@ -297,6 +320,10 @@ impl Wreck {
             effects.set_off("wreck", Cause::at(motion.position + Vec3::Y));
         }
         effects.shine("fire", Cause::at(motion.position + Vec3::Y * 2.5));
-        figure(&self.tank, def, self.rig, -0.85)
+        effects.sounds.play(
+            "fire",
+            Noise::of(Source::Wreck(self.tank.id), motion.position, Vec3::ZERO),
+        );
+        figure(&self.tank, moment, self.rig, -0.85)
     }
 }

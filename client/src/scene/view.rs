@@ -3,16 +3,23 @@
 use glam::Vec3;
 use treadfall_shared::sim::{PlayerId, Sight, Tank, TankId, wrap};
 
-use super::{Camera, Gaze, easing};
+use super::{Camera, Comfort, Gaze, easing};
 
 /// After its tank is gone, a view stays on the spot for this many seconds before following another.
 const MOURNING: f32 = 3.5;
 
 pub struct View {
+    pub seat: usize,
     pub player: PlayerId,
     pub camera: Camera,
+    /// Seconds since the seat was taken.
+    pub age: f32,
+    /// From 0 to 1: how hard something has struck its player this frame.
+    pub rumble: f32,
+    /// Of what it follows, which is where its player hears from.
+    pub subject: Vec3,
+    pub velocity: Vec3,
     following: Option<TankId>,
-    subject: Vec3,
     gaze: Gaze,
     seconds_without_tank: f32,
     /// From 0 to 1, dying away.
@@ -20,13 +27,14 @@ pub struct View {
 }
 
 impl View {
-    pub(super) fn new(player: PlayerId) -> Self {
+    pub(super) fn new(seat: usize, player: PlayerId) -> Self {
         Self {
+            seat,
             player,
-            camera: Camera {
-                eye: Vec3::Y * 40.0,
-                forward: Vec3::Z,
-            },
+            camera: Camera::new(Vec3::Y * 40.0, Vec3::Z),
+            age: 0.0,
+            rumble: 0.0,
+            velocity: Vec3::ZERO,
             following: None,
             subject: Vec3::Y * 20.0,
             gaze: Gaze::along(0.0),
@@ -43,12 +51,18 @@ impl View {
     }
 
     pub(super) fn shake(&mut self, blast: Vec3, size: f32) {
-        self.tremor = self
-            .tremor
-            .max((size - blast.distance(self.subject) / 25.0).min(1.0));
+        let force = (size - blast.distance(self.subject) / 25.0).min(1.0);
+        (self.tremor, self.rumble) = (self.tremor.max(force), self.rumble.max(force));
     }
 
-    pub(super) fn follow(&mut self, chosen: Option<Gaze>, sight: &Sight, elapsed: f32) {
+    pub(super) fn follow(
+        &mut self,
+        chosen: Option<Gaze>,
+        sight: &Sight,
+        comfort: &Comfort,
+        elapsed: f32,
+    ) {
+        (self.age, self.velocity) = (self.age + elapsed, Vec3::ZERO);
         let own = sight.tank_of(self.player);
         self.seconds_without_tank = if own.is_some() {
             0.0
@@ -72,13 +86,17 @@ impl View {
         // The eye shakes and the direction does not, so a blast never spoils an aim.
         let jolt = Vec3::new((self.tremor * 47.0).sin(), (self.tremor * 61.0).sin(), 0.0)
             * self.tremor
-            * 0.3;
-        self.camera = Camera::chase(self.subject + jolt, self.gaze, &sight.setting.arena);
+            * if comfort.screen_shake { 0.3 } else { 0.0 };
+        self.camera = Camera {
+            field_of_view: comfort.field_of_view,
+            ..Camera::chase(self.subject + jolt, self.gaze, &sight.setting.arena)
+        };
     }
 
     fn track(&mut self, tank: &Tank, elapsed: f32) {
         let (position, barrel) = (tank.motion.position, tank.barrel());
         let yaw = barrel.x.atan2(barrel.z);
+        self.velocity = tank.motion.velocity;
         if self.following.replace(tank.id) != Some(tank.id) {
             (self.subject, self.gaze) = (position, Gaze::along(yaw));
         }

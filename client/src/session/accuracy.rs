@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use treadfall_shared::protocol::{INPUT_WINDOW, Record, Snapshot};
-use treadfall_shared::sim::{PlayerId, Sight, TankId, Tick};
+use treadfall_shared::protocol::{INPUT_WINDOW, MAX_SEATS, Record, Seats, Snapshot};
+use treadfall_shared::sim::{Sight, TankId, Tick};
 use treadfall_shared::stats::Samples;
 
 /// Other tanks count while they are within this many metres of one of the client's.
@@ -13,7 +13,8 @@ const RANGE: f32 = 60.0;
 struct Guess {
     tank: TankId,
     position: Vec3,
-    is_own: bool,
+    /// For one of the client's own.
+    seat: Option<usize>,
 }
 
 /// Errors in metres.
@@ -23,30 +24,36 @@ pub struct Accuracy {
     pub others: Samples,
     /// The worst error of the client's own tanks lately, fading over a second or so.
     pub recent: f32,
-    /// How far the server says that the client's tanks have driven.
-    pub distance: f64,
+    /// How far the server says that each seat's tanks have driven.
+    pub distances: [f64; MAX_SEATS],
     guesses: BTreeMap<Tick, Vec<Guess>>,
     last_places: BTreeMap<TankId, Vec3>,
 }
 
 impl Accuracy {
     /// Notes a tick that has just been predicted for the first time.
-    pub(super) fn note(&mut self, sight: &Sight, seats: &[PlayerId]) {
+    pub(super) fn note(&mut self, sight: &Sight, seats: &Seats) {
         let own: Vec<_> = seats
             .iter()
+            .flatten()
             .filter_map(|&player| sight.tank_of(player))
             .collect();
         self.last_places
             .retain(|&id, _| own.iter().any(|tank| tank.id == id));
         let guesses = sight.tanks.iter().filter_map(|tank| {
-            let (position, is_own) = (tank.motion.position, seats.contains(&tank.status.player));
+            let (position, seat) = (
+                tank.motion.position,
+                seats
+                    .iter()
+                    .position(|&player| player == Some(tank.status.player)),
+            );
             let is_near = own
                 .iter()
                 .any(|own| own.motion.position.distance(position) <= RANGE);
             is_near.then_some(Guess {
                 tank: tank.id,
                 position,
-                is_own,
+                seat,
             })
         });
         self.guesses
@@ -70,11 +77,11 @@ impl Accuracy {
             });
             let Some(truth) = truth else { continue };
             let error = truth.distance(guess.position);
-            if guess.is_own {
+            if let Some(seat) = guess.seat {
                 self.own.add(error.into());
                 self.recent = self.recent.max(error);
                 let last = self.last_places.insert(guess.tank, truth);
-                self.distance += last.map_or(0.0, |last| last.distance(truth).into());
+                self.distances[seat] += last.map_or(0.0, |last| last.distance(truth).into());
             } else {
                 self.others.add(error.into());
             }

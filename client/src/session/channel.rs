@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use treadfall_shared::link::Packet;
 use treadfall_shared::protocol::{
-    Acks, Hello, INPUT_WINDOW, InputPacket, MAX_SEATS, Request, Snapshot,
+    Acks, Entrants, Hello, INPUT_WINDOW, InputPacket, MAX_SEATS, Request, Snapshot,
 };
 use treadfall_shared::sim::{Input, TICK, Tick};
 
@@ -107,7 +107,14 @@ impl Channel {
         let newest = self.next.back(1);
         let count = (REPEATS + self.unsent.saturating_sub(1)).min(InputPacket::MAX_REPEATS);
         let recent = || (0..count as u32).map_while(|age| self.history.get(&newest.back(age)));
-        let seats = (0..self.hello.names.len()).map(|seat| recent().map(|all| all[seat]).collect());
+        let entrants = &self.hello.entrants;
+        let last = entrants.iter().rposition(Option::is_some).unwrap_or(0);
+        let seats = (0..=last).map(|seat| {
+            recent()
+                .filter(|_| entrants[seat].is_some())
+                .map(|all| all[seat])
+                .collect()
+        });
         let packet = InputPacket {
             stamp: Clock::stamp(now),
             acks: self.acks,
@@ -118,6 +125,14 @@ impl Channel {
         self.traffic.count_inputs(now, bytes.len(), self.unsent);
         self.outgoing.push(Packet::Datagram(bytes));
         (self.unsent, self.last_sent) = (0, Some(now));
+    }
+
+    /// Asks for other seats, now and on any later connection.
+    pub fn ask_for(&mut self, entrants: Entrants) {
+        if self.hello.entrants != entrants {
+            self.hello.entrants = entrants.clone();
+            self.request(&Request::Seats(Box::new(entrants)));
+        }
     }
 
     pub fn request(&mut self, request: &Request) {

@@ -18,7 +18,8 @@ const BACKLOG: usize = 4096;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Happening {
     Launch(Missile),
-    Blast(Vec3),
+    /// With the tank that fired.
+    Blast(Vec3, TankId),
     /// The server confirms that this tank's missile struck another.
     Hit(TankId),
     Destroyed(Tank),
@@ -37,6 +38,10 @@ pub enum Happening {
     Banner(Option<PlayerId>, Banner),
     /// The mode has set off the effect with this name, at this size.
     Effect(String, Vec3, f32),
+    /// The mode has played the sound with this name, at a place or for everyone alike.
+    Sound(String, Option<Vec3>),
+    /// The server will not give this seat, for this reason.
+    NoSeat(usize, String),
 }
 
 #[derive(Default)]
@@ -108,7 +113,7 @@ impl Happenings {
     fn blast(&mut self, id: MissileId, position: Vec3, tick: Tick) {
         let shown = self.shown(id, tick).blast.replace(position);
         if shown.is_none_or(|shown| shown.distance(position) > SAME_PLACE) {
-            self.push(Happening::Blast(position));
+            self.push(Happening::Blast(position, id.tank));
         }
     }
 

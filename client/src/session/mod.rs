@@ -20,8 +20,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use treadfall_shared::content::{Looks, Map};
 use treadfall_shared::link::Packet;
-use treadfall_shared::protocol::{Hello, Notice, Request};
-use treadfall_shared::sim::{Controls, Sight, Tank, Tick};
+use treadfall_shared::protocol::{Entrants, Hello, Notice, Request};
+use treadfall_shared::sim::{Controls, Input, Sight, Tank, Tick};
 
 pub use accuracy::Accuracy;
 pub use channel::{Channel, Inputs};
@@ -109,9 +109,10 @@ impl Session {
             world.catch_up(tick, &self.channel, &mut self.happenings);
             let (sight, mut inputs) = (world.sight(), self.channel.latest());
             for (seat, (&player, input)) in world.seats().iter().zip(&mut inputs).enumerate() {
-                *input = match sight.tank_of(player) {
-                    Some(tank) => input.next(pilot.controls(seat, tank, &sight), tank, tick),
-                    None => input.idle(),
+                *input = match player.map(|player| sight.tank_of(player)) {
+                    Some(Some(tank)) => input.next(pilot.controls(seat, tank, &sight), tank, tick),
+                    Some(None) => input.idle(),
+                    None => Input::default(),
                 };
             }
             self.channel.record(inputs);
@@ -119,6 +120,11 @@ impl Session {
             self.accuracy.note(&world.sight(), world.seats());
         }
         self.channel.flush(now);
+    }
+
+    /// Tells the server who is at this machine now.
+    pub fn ask_for(&mut self, entrants: Entrants) {
+        self.channel.ask_for(entrants);
     }
 
     /// Lays the player's own models, textures and materials over the server's.
@@ -203,7 +209,7 @@ impl Session {
                     .setting
                     .clone()
                     .context("the server gave out seats before its map")?;
-                (self.world, self.is_welcome) = (Some(World::new(welcome, setting)?), true);
+                (self.world, self.is_welcome) = (Some(World::new(welcome, setting)), true);
             }
             news => self
                 .world

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use treadfall_shared::protocol::INPUT_WINDOW;
+use treadfall_shared::protocol::{INPUT_WINDOW, Seats};
 use treadfall_shared::sim::{
     Crate, Event, Missile, PlayerId, Prop, Setting, Sight, Sim, Tank, Tick,
 };
@@ -19,7 +19,7 @@ const NEIGHBOURS: usize = 8;
 const NEIGHBOURHOOD: f32 = 70.0;
 
 pub(super) struct Prediction {
-    seats: Vec<PlayerId>,
+    pub(super) seats: Seats,
     sim: Sim,
     /// The simulated tanks and props at each tick since the last snapshot. One that the next snapshot leaves
     /// out carries on from here.
@@ -32,10 +32,10 @@ pub(super) struct Prediction {
 }
 
 impl Prediction {
-    pub(super) fn new(setting: Setting, seats: &[PlayerId]) -> Self {
+    pub(super) fn new(setting: Setting, seats: Seats) -> Self {
         let (past, distant, tanks, crates) = Default::default();
         Self {
-            seats: seats.to_vec(),
+            seats,
             sim: Sim::new(setting, Tick::default()),
             past,
             distant,
@@ -128,7 +128,7 @@ impl Prediction {
     fn choose(&self, known: &[(Tank, Tick)]) -> BTreeSet<usize> {
         let own = |&player: &PlayerId| known.iter().find(|(tank, _)| tank.status.player == player);
         let mut chosen = BTreeSet::new();
-        for (centre, _) in self.seats.iter().filter_map(own) {
+        for (centre, _) in self.seats.iter().flatten().filter_map(own) {
             let distance = |index: usize| {
                 known[index]
                     .0
@@ -155,7 +155,7 @@ impl Prediction {
             .get(&self.sim.tick())
             .map_or(&[][..], |(tanks, _)| tanks);
         for (&player, &input) in self.seats.iter().zip(inputs.into_iter().flatten()) {
-            if let Some(tank) = tanks.iter().find(|tank| tank.status.player == player) {
+            if let Some(tank) = tanks.iter().find(|tank| Some(tank.status.player) == player) {
                 self.sim.set_input(tank.id, input);
             }
         }

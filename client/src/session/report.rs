@@ -49,7 +49,7 @@ impl Session {
             own_error_m: (&self.accuracy.own).into(),
             others_error_m: (&self.accuracy.others).into(),
             oldest_update_s: f64::from(self.oldest_update) / f64::from(TICK_RATE),
-            distance_m: self.accuracy.distance,
+            distance_m: self.accuracy.distances.iter().sum(),
             shots: self.shots,
             downloaded_bytes: self.loader.download.received,
         }

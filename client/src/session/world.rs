@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
 use treadfall_shared::protocol::{
-    Banner, Element, MAX_BANNER_CHARS, MAX_ELEMENTS, MAX_NAME_CHARS, MAX_SEATS, Notice, PlayerInfo,
-    Record, Snapshot, Welcome,
+    Banner, Element, MAX_BANNER_CHARS, MAX_ELEMENTS, MAX_NAME_CHARS, Notice, PlayerInfo, Record,
+    Seats, Snapshot, Welcome,
 };
 use treadfall_shared::sim::{Missile, PlayerId, Prop, Setting, Sight, Tick};
 use treadfall_shared::text::plain;
@@ -16,7 +15,6 @@ use super::prediction::Prediction;
 use super::replica::Replica;
 
 pub struct World {
-    seats: Vec<PlayerId>,
     players: BTreeMap<PlayerId, PlayerInfo>,
     elements: BTreeMap<String, Element>,
     replica: Replica,
@@ -33,15 +31,9 @@ impl World {
             elements,
         }: Welcome,
         setting: Setting,
-    ) -> Result<Self> {
-        ensure!(
-            (1..=MAX_SEATS).contains(&seats.len()),
-            "the server gave out {} seats",
-            seats.len()
-        );
-        Ok(Self {
-            prediction: Prediction::new(setting, &seats),
-            seats,
+    ) -> Self {
+        Self {
+            prediction: Prediction::new(setting, seats),
             players: players
                 .into_iter()
                 .map(|player| (player.id, tidy(player)))
@@ -54,12 +46,12 @@ impl World {
                 .collect(),
             replica: Replica::default(),
             is_stale: true,
-        })
+        }
     }
 
     /// The player in each of this client's seats.
-    pub fn seats(&self) -> &[PlayerId] {
-        &self.seats
+    pub fn seats(&self) -> &Seats {
+        &self.prediction.seats
     }
 
     pub fn players(&self) -> &BTreeMap<PlayerId, PlayerInfo> {
@@ -89,7 +81,7 @@ impl World {
     }
 
     pub(super) fn move_to(&mut self, setting: Setting) {
-        (self.prediction, self.is_stale) = (Prediction::new(setting, &self.seats), true);
+        (self.prediction, self.is_stale) = (Prediction::new(setting, *self.seats()), true);
     }
 
     pub(super) fn take_news(&mut self, notice: Notice, happenings: &mut Happenings) {
@@ -114,23 +106,27 @@ impl World {
                     ));
                 }
             }
+            Notice::Sound(name, position) => {
+                if position.is_none_or(|position| position.is_finite()) {
+                    happenings.push(Happening::Sound(plain(&name, 200), position));
+                }
+            }
+            Notice::Seats(seats) => (self.prediction.seats, self.is_stale) = (seats, true),
+            Notice::NoSeat(seat, reason) => happenings.push(Happening::NoSeat(
+                seat.into(),
+                plain(&reason, MAX_BANNER_CHARS),
+            )),
             Notice::Left(player) => _ = self.players.remove(&player),
             Notice::Kill { victim, killer } => happenings.push(Happening::Kill { victim, killer }),
-            Notice::Banner(
-                only,
-                Banner {
-                    title,
-                    detail,
-                    seconds,
-                },
-            ) => {
-                let [title, detail] = [title, detail].map(|text| plain(&text, MAX_BANNER_CHARS));
+            Notice::Banner(only, banner) => {
+                let [title, detail] =
+                    [&banner.title, &banner.detail].map(|text| plain(text, MAX_BANNER_CHARS));
                 happenings.push(Happening::Banner(
                     only,
                     Banner {
                         title,
                         detail,
-                        seconds,
+                        ..banner
                     },
                 ));
             }
@@ -156,7 +152,7 @@ impl World {
                         .map(|missile| missile.player);
                     let shooter =
                         shooter.or(sight.tank(ending.id.tank).map(|tank| tank.status.player));
-                    let is_own = shooter.is_some_and(|player| self.seats.contains(&player));
+                    let is_own = shooter.is_some_and(|player| self.seats().contains(&Some(player)));
                     own_shots += u32::from(happenings.ending(ending, tick) && is_own);
                 }
                 Record::TankGone {

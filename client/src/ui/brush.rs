@@ -1,12 +1,13 @@
 //! The HUD's style: bold outlined words and shapes, kept within one view.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Rgba, Shape, Stroke, StrokeKind, Vec2};
+use egui::{
+    Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Rgba, Shape, Stroke, StrokeKind, Vec2,
+};
 use glam::Vec3;
 use treadfall_shared::sim::Team;
-
-use crate::scene::team_paint;
 
 pub(super) const INK: Color32 = Color32::from_rgb(30, 20, 28);
 pub(super) const CREAM: Color32 = Color32::from_rgb(255, 248, 230);
@@ -36,6 +37,9 @@ impl Brush {
         size: f32,
         colour: Color32,
     ) -> Rect {
+        if words.is_empty() {
+            return Rect::from_min_size(at, Vec2::ZERO);
+        }
         let lay_out = |size| {
             self.painter
                 .layout_no_wrap(words.into(), FontId::proportional(size), colour)
@@ -61,18 +65,46 @@ impl Brush {
         place
     }
 
-    /// Writes centred lines downwards from `top`, broken between words.
-    pub(super) fn write_lines(&self, mut top: Pos2, words: &str, size: f32, colour: Color32) {
-        let wrapped = self.painter.layout(
-            words.into(),
-            FontId::proportional(size),
-            colour,
-            0.85 * self.area.width(),
-        );
-        for row in &wrapped.rows {
+    /// Writes centred lines downwards from `top`, broken between words. Returns where they end.
+    pub(super) fn write_lines(
+        &self,
+        mut top: Pos2,
+        words: &str,
+        size: f32,
+        colour: Color32,
+    ) -> f32 {
+        for row in &self.wrap(words, size).rows {
             top.y = self
                 .write(top, Align2::CENTER_TOP, row.text().trim(), size, colour)
                 .bottom();
+        }
+        top.y
+    }
+
+    pub(super) fn height_of_lines(&self, words: &str, size: f32) -> f32 {
+        self.wrap(words, size).size().y
+    }
+
+    fn wrap(&self, words: &str, size: f32) -> Arc<Galley> {
+        self.painter.layout(
+            words.into(),
+            FontId::proportional(size),
+            CREAM,
+            0.85 * self.area.width(),
+        )
+    }
+
+    pub(super) fn faded(&self, opacity: f32) -> Self {
+        let mut faded = self.within(self.area);
+        faded.painter.multiply_opacity(opacity.clamp(0.0, 1.0));
+        faded
+    }
+
+    /// A brush whose words shrink to fit `area`.
+    pub(super) fn within(&self, area: Rect) -> Self {
+        Self {
+            painter: self.painter.clone(),
+            area,
         }
     }
 
@@ -87,7 +119,6 @@ impl Brush {
         );
     }
 
-    /// A block that is filled from the left, by `share` of its width.
     /// A band inside the view's edge, which fades inwards.
     pub(super) fn vignette(&self, width: f32, colour: Color32) {
         let mut mesh = egui::Mesh::default();
@@ -111,6 +142,7 @@ impl Brush {
         self.painter.add(mesh);
     }
 
+    /// A block that is filled from the left, by `share` of its width.
     pub(super) fn bar(&self, place: Rect, share: f32, fill: Color32) {
         let rounding = place.height() * 0.3;
         self.block(place, rounding, PANEL);
@@ -131,7 +163,7 @@ impl Brush {
     }
 
     /// Each team has a shape of its own, as well as a colour.
-    pub(super) fn emblem(&self, centre: Pos2, radius: f32, team: Team) {
+    pub(super) fn emblem(&self, centre: Pos2, radius: f32, team: Team, paint: Vec3) {
         let (corners, size) = [(3, 1.3), (20, 1.0), (4, 1.2), (5, 1.1)][team as usize];
         let corner = |corner: u8| {
             centre
@@ -139,7 +171,7 @@ impl Brush {
                     * radius
                     * size
         };
-        self.shape((0..corners).map(corner), shown(team_paint(team)));
+        self.shape((0..corners).map(corner), shown(paint));
     }
 
     /// A line with an outline.

@@ -1,23 +1,30 @@
-//! What the program itself says: the keys, the pause card and the network overlay.
+//! What the program itself says: the controls, trouble with the link, and the network overlay.
 
 use egui::{Align2, FontId, Rect, vec2};
 
 use super::Notes;
 use super::brush::{Brush, CREAM, GOLD, PANEL};
-use crate::input::Layout;
 
 const ROW: f32 = 24.0;
 
-pub(super) fn draw_keys(brush: &Brush, layout: &Layout) {
-    let rows = layout.help.iter().chain(&[("Esc", "pause")]);
+pub(super) fn draw_help(brush: &Brush, rows: &[(String, &str)]) {
+    if rows.is_empty() {
+        return;
+    }
     let panel = Align2::LEFT_BOTTOM.anchor_size(
         brush.area.left_bottom() + vec2(20.0, -62.0),
-        vec2(224.0, 12.0 + 4.0 * ROW),
+        vec2(224.0, 12.0 + rows.len() as f32 * ROW),
     );
     brush.painter.rect_filled(panel, 8.0, PANEL);
-    for (row, (keys, action)) in rows.enumerate() {
+    for (row, (keys, action)) in rows.iter().enumerate() {
         let place = panel.left_top() + vec2(148.0, 6.0 + ROW * (row as f32 + 0.5));
-        brush.write(place, Align2::RIGHT_CENTER, keys, 17.0, GOLD);
+        brush.within(panel.with_max_x(place.x)).write(
+            place,
+            Align2::RIGHT_CENTER,
+            keys,
+            17.0,
+            GOLD,
+        );
         brush.write(
             place + vec2(14.0, 0.0),
             Align2::LEFT_CENTER,
@@ -50,13 +57,6 @@ pub(super) fn draw_notes(brush: &Brush, notes: &Notes) {
             22.0,
             CREAM,
         );
-        if let Some(share) = notes.progress {
-            brush.bar(
-                Rect::from_center_size(middle + vec2(0.0, 60.0), vec2(420.0, 12.0)),
-                share,
-                GOLD,
-            );
-        }
     }
     if let Some(share) = notes.baking {
         let foot = brush.area.center_bottom() - vec2(0.0, 18.0);
@@ -78,8 +78,8 @@ pub(super) fn draw_notes(brush: &Brush, notes: &Notes) {
         let galley = brush
             .painter
             .layout_no_wrap(lines.join("\n"), FontId::monospace(13.0), CREAM);
-        let place = Align2::RIGHT_TOP
-            .anchor_size(brush.area.right_top() + vec2(-24.0, 116.0), galley.size());
+        let place =
+            Align2::LEFT_TOP.anchor_size(brush.area.left_top() + vec2(24.0, 134.0), galley.size());
         brush.painter.rect_filled(place.expand(8.0), 8.0, PANEL);
         brush.painter.galley(place.min, galley, CREAM);
     }

@@ -9,7 +9,11 @@ use treadfall_shared::sim::{Team, Tick, ballistics};
 
 use super::brush::{ALARM, Brush, CREAM, GOLD, PANEL, legible};
 use super::markers::{draw_bearing, place_of};
-use crate::scene::{Scene, View, team_paint};
+use crate::scene::{Scene, View};
+
+const TABLE_ROW: f32 = 17.0;
+/// Nothing comes down to within this many points of the middle of the view.
+const AIM_CLEARANCE: f32 = 30.0;
 
 pub(super) fn draw(brush: &Brush, scene: &Scene, view: &View) {
     let shown = scene
@@ -18,12 +22,13 @@ pub(super) fn draw(brush: &Brush, scene: &Scene, view: &View) {
         .filter(|element| element.only.is_none_or(|only| only == view.player));
     let mut top = brush.area.center_top() + vec2(0.0, 12.0);
     for element in shown {
-        let colour = element.team.map(|team| legible(team_paint(team)));
-        if top.y > brush.area.center().y && !matches!(element.shape, Shape::Marker(..)) {
+        let colour = element.team.map(|team| legible(scene.team_paint(team)));
+        let room = brush.area.center().y - AIM_CLEARANCE - top.y;
+        if room < 2.0 * TABLE_ROW && !matches!(element.shape, Shape::Marker(..)) {
             continue;
         }
         top.y += match &element.shape {
-            Shape::TeamScores(scores) => draw_scores(brush, top, scores),
+            Shape::TeamScores(scores) => draw_scores(brush, scene, top, scores),
             Shape::Text(text) => {
                 brush
                     .write(top, Align2::CENTER_TOP, text, 19.0, colour.unwrap_or(CREAM))
@@ -50,7 +55,11 @@ pub(super) fn draw(brush: &Brush, scene: &Scene, view: &View) {
                 brush.write(bar.center(), Align2::CENTER_CENTER, label, 15.0, CREAM);
                 28.0
             }
-            Shape::Table(rows) => draw_table(brush, top, rows),
+            Shape::Table(rows) => draw_table(
+                brush,
+                top,
+                &rows[..rows.len().min((room / TABLE_ROW) as usize)],
+            ),
             Shape::Marker(anchor, label, radius) => {
                 draw_marker(
                     brush,
@@ -67,7 +76,7 @@ pub(super) fn draw(brush: &Brush, scene: &Scene, view: &View) {
 }
 
 /// Returns the height that it takes.
-fn draw_scores(brush: &Brush, top: Pos2, scores: &[(Team, i32)]) -> f32 {
+pub(super) fn draw_scores(brush: &Brush, scene: &Scene, top: Pos2, scores: &[(Team, i32)]) -> f32 {
     for (index, &(team, score)) in scores.iter().enumerate() {
         let middle = top
             + vec2(
@@ -75,13 +84,13 @@ fn draw_scores(brush: &Brush, top: Pos2, scores: &[(Team, i32)]) -> f32 {
                 22.0,
             );
         brush.block(Rect::from_center_size(middle, vec2(90.0, 42.0)), 9.0, PANEL);
-        brush.emblem(middle - vec2(25.0, 0.0), 11.0, team);
+        brush.emblem(middle - vec2(25.0, 0.0), 11.0, team, scene.team_paint(team));
         brush.write(
             middle + vec2(15.0, 0.0),
             Align2::CENTER_CENTER,
             &score.to_string(),
             30.0,
-            legible(team_paint(team)),
+            legible(scene.team_paint(team)),
         );
     }
     50.0
@@ -90,7 +99,7 @@ fn draw_scores(brush: &Brush, top: Pos2, scores: &[(Team, i32)]) -> f32 {
 /// The first row is a heading, and the first column is names. Returns the height that it takes.
 fn draw_table(brush: &Brush, top: Pos2, rows: &[Vec<String>]) -> f32 {
     const SIZE: f32 = 13.0;
-    const ROW: f32 = 17.0;
+
     let width_of = |words: &String| {
         brush
             .painter
@@ -110,7 +119,7 @@ fn draw_table(brush: &Brush, top: Pos2, rows: &[Vec<String>]) -> f32 {
         .collect();
     let panel = Align2::CENTER_TOP.anchor_size(
         top,
-        vec2(widths.iter().sum(), ROW * rows.len() as f32 + 6.0),
+        vec2(widths.iter().sum(), TABLE_ROW * rows.len() as f32 + 6.0),
     );
     brush.painter.rect_filled(panel, 8.0, PANEL);
     let mut left = panel.left();
@@ -129,7 +138,7 @@ fn draw_table(brush: &Brush, top: Pos2, rows: &[Vec<String>]) -> f32 {
         {
             let place = Pos2::new(
                 left + width / 2.0,
-                panel.top() + 3.0 + ROW * (row as f32 + 0.5),
+                panel.top() + 3.0 + TABLE_ROW * (row as f32 + 0.5),
             );
             brush.painter.text(
                 place,

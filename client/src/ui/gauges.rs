@@ -3,23 +3,49 @@
 use std::f32::consts::TAU;
 
 use egui::{Align2, Color32, Pos2, Rect, Vec2, vec2};
+use glam::Vec3;
 use treadfall_shared::sim::{Tank, ballistics, ticks};
 
 use super::brush::{ALARM, Brush, CREAM, GOLD, PANEL};
-use super::markers::place_of;
+use super::markers::{bearing, place_of};
 use crate::scene::{Scene, View};
 
 const MARGIN: f32 = 22.0;
 /// More missiles than this are shown as a number.
 const MOST_ICONS: u8 = 8;
 
-pub(super) fn draw(brush: &Brush, scene: &Scene, tank: &Tank, since_hurt: f32) {
-    let (definitions, status) = (&scene.setting.definitions, &tank.status);
-    let pain = (1.0 - since_hurt / 0.45).max(0.0);
-    if pain > 0.0 {
-        brush.vignette(70.0, ALARM.gamma_multiply(0.6 * pain));
+/// `pain` is the seconds since the last hit, and where that came from.
+pub(super) fn draw_pain(
+    brush: &Brush,
+    scene: &Scene,
+    view: &View,
+    pain: Option<(f32, Option<Vec3>)>,
+) {
+    let Some((age, origin)) = pain else { return };
+    if age < 0.45 && scene.comfort.flashes {
+        brush.vignette(70.0, ALARM.gamma_multiply(0.6 * (1.0 - age / 0.45)));
     }
+    if let Some(origin) = origin.filter(|_| age < 1.8) {
+        let (way, radius) = (
+            bearing(view, origin - view.subject).angle(),
+            0.27 * brush.area.size().min_elem(),
+        );
+        let at =
+            |turn: f32, out: f32| brush.area.center() + Vec2::angled(way + turn) * (radius + out);
+        let fading = brush.faded(2.0 * (1.8 - age));
+        fading.line(
+            (-8..=8_i8)
+                .map(|step| at(f32::from(step) * 0.04, 0.0))
+                .collect(),
+            7.0,
+            ALARM,
+        );
+        fading.shape([at(-0.08, 6.0), at(0.0, 22.0), at(0.08, 6.0)], ALARM);
+    }
+}
 
+pub(super) fn draw(brush: &Brush, scene: &Scene, tank: &Tank) {
+    let (definitions, status) = (&scene.setting.definitions, &tank.status);
     if let Some(due) = status.rescue_at {
         let (place, seconds) = (
             brush.area.lerp_inside(vec2(0.5, 0.36)),
@@ -72,7 +98,7 @@ pub(super) fn draw(brush: &Brush, scene: &Scene, tank: &Tank, since_hurt: f32) {
         brush.write(
             corner - vec2(0.0, 58.0),
             Align2::RIGHT_BOTTOM,
-            "Find a red crate",
+            "Find ammunition",
             17.0,
             GOLD,
         );

@@ -3,11 +3,12 @@
 
 use egui::{Align2, Color32, Pos2, Rect, Vec2, vec2};
 use glam::Vec3;
-use treadfall_shared::sim::{Descent, Tank};
+use treadfall_shared::content::CrateDef;
+use treadfall_shared::sim::{Descent, PlayerId, Tank};
 
-use super::brush::{Brush, legible, shown};
+use super::brush::{Brush, INK, legible, shown};
 use super::gauges::health_colour;
-use crate::scene::{Scene, View, paint};
+use crate::scene::{Scene, View};
 
 /// Nothing farther than this many metres is marked, but for the nearest foe.
 const RANGE: f32 = 130.0;
@@ -29,26 +30,17 @@ pub(super) fn draw(brush: &Brush, scene: &Scene, view: &View) {
         let def = scene.setting.definitions.supply(supply.kind);
         let above = supply.origin + Vec3::Y * (def.size + 0.8);
         if let Some(place) = place_of(brush, view, above).filter(|_| eye.distance(above) < RANGE) {
-            let corners = [
-                vec2(0.0, 0.0),
-                vec2(-6.0, -8.0),
-                vec2(0.0, -16.0),
-                vec2(6.0, -8.0),
-            ];
-            brush.shape(corners.map(|corner| place + corner), shown(def.colour));
+            draw_crate(brush, place - vec2(0.0, 9.0), 8.0, def);
         }
     }
 
-    let own_team = scene
-        .players
-        .get(&view.player)
-        .and_then(|player| player.team);
-    let is_foe = |tank: &&Tank| own_team.is_none() || tank.status.team != own_team;
-    let is_hidden = |tank: &&Tank| is_foe(tank) && scene.is_dark_at(tank.motion.position + Vec3::Y);
+    let is_foe = |tank: &&Tank| is_foe_of(scene, view.player, tank);
     let others: Vec<_> = sight
         .tanks
         .iter()
-        .filter(|tank| tank.status.player != view.player && !is_hidden(tank))
+        .filter(|tank| {
+            tank.status.player != view.player && !is_hidden_from(scene, view.player, tank)
+        })
         .collect();
     let nearest = others
         .iter()
@@ -60,7 +52,7 @@ pub(super) fn draw(brush: &Brush, scene: &Scene, view: &View) {
         let height = scene.setting.definitions.tank(tank.status.kind).size.y;
         let top = tank.motion.position + Vec3::Y * height * 0.7;
         let is_seen = eye.distance(top) < RANGE && scene.setting.arena.sees(eye, top);
-        let colour = legible(paint(tank.status.player, tank.status.team));
+        let colour = legible(scene.paint(tank.status.player));
         match place_of(brush, view, top + Vec3::Y * 1.2) {
             Some(place) if is_seen => draw_tag(brush, scene, tank, place),
             Some(place) if nearest == Some(tank.id) => draw_arrow(brush, colour, place, Vec2::DOWN),
@@ -72,13 +64,47 @@ pub(super) fn draw(brush: &Brush, scene: &Scene, view: &View) {
     }
 }
 
+fn is_foe_of(scene: &Scene, viewer: PlayerId, tank: &Tank) -> bool {
+    let team = scene.players.get(&viewer).and_then(|player| player.team);
+    tank.status.player != viewer && (team.is_none() || tank.status.team != team)
+}
+
+pub(super) fn is_hidden_from(scene: &Scene, viewer: PlayerId, tank: &Tank) -> bool {
+    is_foe_of(scene, viewer, tank) && scene.is_dark_at(tank.motion.position + Vec3::Y)
+}
+
+/// Health is a cross, and anything else a diamond.
+pub(super) fn draw_crate(brush: &Brush, centre: Pos2, radius: f32, def: &CrateDef) {
+    if def.health == 0 {
+        let corners = [Vec2::DOWN, Vec2::LEFT * 0.75, Vec2::UP, Vec2::RIGHT * 0.75];
+        return brush.shape(
+            corners.map(|corner| centre + corner * radius),
+            shown(def.colour),
+        );
+    }
+    for (margin, colour) in [(1.5, INK), (0.0, shown(def.colour))] {
+        for arm in [vec2(1.8, 0.65), vec2(0.65, 1.8)] {
+            brush.painter.rect_filled(
+                Rect::from_center_size(centre, arm * radius).expand(margin),
+                1.0,
+                colour,
+            );
+        }
+    }
+}
+
 fn draw_tag(brush: &Brush, scene: &Scene, tank: &Tank, place: Pos2) {
     let share = f32::from(tank.status.health)
         / f32::from(scene.setting.definitions.tank(tank.status.kind).health);
     let bar = Rect::from_center_size(place - vec2(0.0, 12.0), vec2(46.0, 5.0));
     brush.bar(bar, share, health_colour(share));
     if let Some(team) = tank.status.team {
-        brush.emblem(bar.left_center() - vec2(11.0, 0.0), 6.5, team);
+        brush.emblem(
+            bar.left_center() - vec2(11.0, 0.0),
+            6.5,
+            team,
+            scene.team_paint(team),
+        );
     }
     let (player, above) = (tank.status.player, bar.center_top() - vec2(0.0, 3.0));
     brush.write(
@@ -92,10 +118,15 @@ fn draw_tag(brush: &Brush, scene: &Scene, tank: &Tank, place: Pos2) {
 
 /// An arrow at the view's edge, where up is ahead and down is behind.
 pub(super) fn draw_bearing(brush: &Brush, view: &View, point: Vec3, colour: Color32) {
-    let (offset, [right, _]) = (point - view.camera.eye, view.camera.axes());
-    let direction = vec2(offset.dot(right), -offset.dot(Vec3::Y.cross(right))).normalized();
+    let direction = bearing(view, point - view.camera.eye);
     let place = brush.area.center() + direction * (brush.area.size() / 2.0 - vec2(24.0, 84.0));
     draw_arrow(brush, colour, place, direction);
+}
+
+/// A way in the world as a way on the screen, where up is ahead.
+pub(super) fn bearing(view: &View, way: Vec3) -> Vec2 {
+    let [right, _] = view.camera.axes();
+    vec2(way.dot(right), -way.dot(Vec3::Y.cross(right))).normalized()
 }
 
 fn draw_arrow(brush: &Brush, colour: Color32, tip: Pos2, direction: Vec2) {

@@ -3,65 +3,71 @@
 use std::collections::VecDeque;
 
 use egui::{Align2, vec2};
+use glam::Vec3;
 use treadfall_shared::protocol::{Banner, MAX_SEATS};
 use treadfall_shared::sim::{PlayerId, TankId};
 
 use super::brush::{Brush, CREAM, GOLD, legible};
-use crate::scene::Scene;
+use super::chart::RADAR_RADIUS;
+use crate::scene::{Scene, View};
 use crate::session::Happening;
 
 const KILL_SECONDS: f32 = 5.0;
 const MOST_KILLS: usize = 4;
+/// Damage is blamed on the nearest blast within this many metres, from the last this many seconds.
+const BLAME_RANGE: f32 = 25.0;
+const BLAME_SECONDS: f32 = 0.8;
 
 /// Times are the scene's.
 #[derive(Default)]
-struct SeatNews {
+pub(super) struct SeatNews {
+    player: Option<PlayerId>,
     /// A timed banner, with when it ends, covers the lasting one.
     timed: Option<(Banner, f32)>,
     lasting: Banner,
     health: Option<(TankId, u16)>,
     hit_at: Option<f32>,
-    hurt_at: Option<f32>,
+    /// With where the shot came from.
+    hurt_at: Option<(f32, Option<Vec3>)>,
 }
 
 #[derive(Default)]
 pub(super) struct News {
-    now: f32,
     seats: [SeatNews; MAX_SEATS],
     /// When, who did it, and to whom.
     kills: VecDeque<(f32, PlayerId, PlayerId)>,
+    /// When, where, and whose.
+    blasts: Vec<(f32, Vec3, TankId)>,
 }
 
 impl News {
     pub(super) fn update(&mut self, scene: &Scene, happenings: &[Happening]) {
-        self.now = scene.time;
-        for (seat, view) in self.seats.iter_mut().zip(&scene.views) {
-            seat.update(scene, view.player, happenings);
-        }
         for happening in happenings {
-            if let &Happening::Kill { victim, killer } = happening {
-                self.kills.push_front((self.now, killer, victim));
+            match *happening {
+                Happening::Kill { victim, killer } => {
+                    self.kills.push_front((scene.time, killer, victim))
+                }
+                Happening::Blast(position, shooter) => {
+                    self.blasts.push((scene.time, position, shooter))
+                }
+                _ => {}
             }
         }
+        for view in &scene.views {
+            self.seats[view.seat].update(scene, view, happenings, &self.blasts);
+        }
         self.kills.truncate(MOST_KILLS);
-        self.kills.retain(|kill| self.now - kill.0 < KILL_SECONDS);
+        self.kills.retain(|kill| scene.time - kill.0 < KILL_SECONDS);
+        self.blasts
+            .retain(|blast| scene.time - blast.0 < BLAME_SECONDS);
     }
 
-    /// Seconds since one of this seat's missiles struck a tank.
-    pub(super) fn since_hit(&self, seat: usize) -> f32 {
-        self.seats[seat]
-            .hit_at
-            .map_or(f32::INFINITY, |then| self.now - then)
+    pub(super) fn of(&self, view: &View) -> &SeatNews {
+        &self.seats[view.seat]
     }
 
-    pub(super) fn since_hurt(&self, seat: usize) -> f32 {
-        self.seats[seat]
-            .hurt_at
-            .map_or(f32::INFINITY, |then| self.now - then)
-    }
-
-    pub(super) fn draw(&self, brush: &Brush, scene: &Scene, seat: usize) {
-        let SeatNews { timed, lasting, .. } = &self.seats[seat];
+    pub(super) fn draw(&self, brush: &Brush, scene: &Scene, view: &View) {
+        let SeatNews { timed, lasting, .. } = self.of(view);
         let banner = timed.as_ref().map_or(lasting, |(banner, _)| banner);
         let place = brush.area.lerp_inside(vec2(0.5, 0.3));
         brush.write(place, Align2::CENTER_BOTTOM, &banner.title, 54.0, GOLD);
@@ -80,7 +86,8 @@ impl News {
             } else {
                 vec![name(killer), ("destroyed", CREAM), name(victim)]
             };
-            let mut end = brush.area.right_top() + vec2(-16.0, 16.0 + 21.0 * row as f32);
+            let mut end =
+                brush.area.right_top() + vec2(-16.0, 2.0 * RADAR_RADIUS + 28.0 + 21.0 * row as f32);
             for (word, colour) in words.into_iter().rev() {
                 end.x -= brush
                     .write(end, Align2::RIGHT_TOP, word, 15.0, colour)
@@ -92,7 +99,37 @@ impl News {
 }
 
 impl SeatNews {
-    fn update(&mut self, scene: &Scene, player: PlayerId, happenings: &[Happening]) {
+    /// Seconds since one of this seat's missiles struck a tank.
+    pub(super) fn since_hit(&self, scene: &Scene) -> f32 {
+        self.hit_at.map_or(f32::INFINITY, |then| scene.time - then)
+    }
+
+    /// Seconds since it was hurt, and from where.
+    pub(super) fn pain(&self, scene: &Scene) -> Option<(f32, Option<Vec3>)> {
+        self.hurt_at
+            .map(|(then, origin)| (scene.time - then, origin))
+    }
+
+    pub(super) fn shows_result(&self) -> bool {
+        self.timed
+            .as_ref()
+            .is_some_and(|(banner, _)| banner.is_result)
+    }
+
+    fn update(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        happenings: &[Happening],
+        blasts: &[(f32, Vec3, TankId)],
+    ) {
+        let player = view.player;
+        if self.player != Some(player) {
+            *self = Self {
+                player: Some(player),
+                ..Self::default()
+            };
+        }
         let health = scene
             .sight()
             .tank_of(player)
@@ -101,7 +138,16 @@ impl SeatNews {
             && now.0 == before.0
             && now.1 < before.1
         {
-            self.hurt_at = Some(scene.time);
+            let near = blasts
+                .iter()
+                .filter(|blast| blast.1.distance(view.subject) < BLAME_RANGE);
+            let origin = near
+                .min_by_key(|blast| blast.1.distance(view.subject).to_bits())
+                .map(|&(_, position, shooter)| {
+                    let shooter = scene.sight().tank(shooter).filter(|tank| tank.id != now.0);
+                    shooter.map_or(position, |tank| tank.motion.position)
+                });
+            self.hurt_at = Some((scene.time, origin));
         }
         self.timed.take_if(|&mut (_, end)| scene.time > end);
         for happening in happenings {

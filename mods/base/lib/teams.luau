@@ -20,6 +20,7 @@ local COUNTDOWN = 3
 local SHIELD = 3
 local BASE_RADIUS = 35
 local MATCH_BREAK = 6
+local COUCH = 4
 local SECONDS_PER_CRATE = 24 -- for each tank
 local BOT_TANKS = { "standard", "light", "heavy" }
 
@@ -78,8 +79,34 @@ local function spawn(player: number, hold: number)
 	})
 end
 
-local function smaller_team(): string
-	return if #game.players("red") <= #game.players("blue") then "red" else "blue"
+-- A wish is granted until its team holds half of the players, or else a whole couch against the rest.
+local function grant_wish(player: number): boolean
+	local wish, count = game.wanted_team(player), #game.players()
+	local room = math.max(math.ceil(count / 2), math.min(count - 1, COUCH))
+	local is_granted = (wish == "red" or wish == "blue") and #game.players(wish) < room
+	if is_granted then
+		game.set_team(player, wish)
+	end
+	return is_granted
+end
+
+local function join_smaller_team(player: number)
+	game.set_team(player, if #game.players("red") <= #game.players("blue") then "red" else "blue")
+end
+
+local function deal_teams()
+	local players = game.players()
+	for _, player in players do
+		game.set_team(player, nil)
+	end
+	for _, player in players do
+		grant_wish(player)
+	end
+	for _, player in players do
+		if not game.team(player) then
+			join_smaller_team(player)
+		end
+	end
 end
 
 local function finish(winner: string?)
@@ -89,7 +116,8 @@ local function finish(winner: string?)
 	game.finish_round()
 	local title = if winner then `{teams.title(winner)} wins the match!` else "A draw"
 	print(title)
-	game.announce({ title = title, detail = `{game.team_score("red")} to {game.team_score("blue")}`, seconds = MATCH_BREAK })
+	local detail = `{game.team_score("red")} to {game.team_score("blue")}`
+	game.announce({ title = title, detail = detail, seconds = MATCH_BREAK, is_result = true })
 	game.after(MATCH_BREAK, start_match)
 end
 
@@ -123,12 +151,9 @@ end
 
 start_match = function()
 	teams.is_playing = true
-	local is_uneven = math.abs(#game.players("red") - #game.players("blue")) > 1
-	for index, player in game.players() do
+	deal_teams()
+	for _, player in game.players() do
 		game.set_score(player, 0)
-		if is_uneven or not game.team(player) then
-			game.set_team(player, teams.ALL[2 - index % 2])
-		end
 	end
 	for _, team in teams.ALL do
 		game.set_team_score(team, 0)
@@ -157,7 +182,7 @@ function teams.mode(chosen: Rules): any
 	rules = chosen
 	options.points, options.minutes = chosen.points, chosen.minutes
 	options.respawn_seconds = chosen.respawn_seconds
-	local mode = { options = options }
+	local mode = { options = options, summary = `{chosen.aim}.` }
 
 	function mode.start()
 		game.set_friendly_fire(options.friendly_fire)
@@ -170,7 +195,9 @@ function teams.mode(chosen: Rules): any
 	end
 
 	function mode.join(player: number)
-		game.set_team(player, smaller_team())
+		if not grant_wish(player) then
+			join_smaller_team(player)
+		end
 		spawn(player, 0)
 	end
 

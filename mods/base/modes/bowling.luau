@@ -9,7 +9,13 @@ local MATCH_BREAK = 8
 local PLAYERS_ON_SHEET = 4
 
 local options = { frames = 10 }
-local mode = { options = options, needs = { "ball", "pins" }, enter = alley.enter }
+local mode = {
+	options = options,
+	summary = "Take turns to ram or shoot a ball at ten pins.",
+	needs = { "ball", "pins" },
+	map = "reef-alley",
+	enter = alley.enter,
+}
 
 -- In the order that they bowl.
 local line: { number } = {}
@@ -64,7 +70,7 @@ local function finish_match()
 	local title = if #winners == 1 then `{winners[1]} wins with {best}!` else `A tie at {best}`
 	print(title)
 	game.finish_round()
-	game.announce({ title = title, seconds = MATCH_BREAK })
+	game.announce({ title = title, seconds = MATCH_BREAK, is_result = true })
 	later(MATCH_BREAK, start_match)
 end
 

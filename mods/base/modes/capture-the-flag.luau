@@ -50,6 +50,7 @@ local function try_to_capture(team: string)
 		teams.credit(carrier, 5)
 		if teams.score(team, 1) then
 			game.announce({ title = `{teams.title(team)} scores!`, detail = game.name(carrier), seconds = 2.5 })
+			game.sound("cheer")
 		end
 	end
 end
@@ -111,6 +112,7 @@ function mode.touch(item: number, player: number)
 		flag.is_home, flag.dropped_at = false, nil
 		mark(flag)
 		game.announce({ detail = `{game.name(player)} has the {flag.team} flag`, seconds = 2 })
+		game.sound("horn")
 	elseif not flag.is_home then
 		send_home(flag)
 		game.announce({ detail = `{game.name(player)} has returned the {flag.team} flag`, seconds = 2 })

@@ -15,7 +15,7 @@ local CROWDED = 1.75
 local SETTLING = 3
 
 local options = { points = 15 }
-local mode = { options = options }
+local mode = { options = options, summary = "Everyone against everyone, with respawns." }
 
 local room = 0
 local is_over = false
@@ -51,7 +51,7 @@ local function win_match(winner: number)
 	is_over = true
 	game.finish_round()
 	print(`{game.name(winner)} wins the match`)
-	game.announce({ title = `{game.name(winner)} wins the match!`, seconds = MATCH_BREAK })
+	game.announce({ title = `{game.name(winner)} wins the match!`, seconds = MATCH_BREAK, is_result = true })
 	game.after(MATCH_BREAK, start_match)
 end
 

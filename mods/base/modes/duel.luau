@@ -9,7 +9,7 @@ local ROUND_BREAK = 3
 local MATCH_BREAK = 6
 
 local options = { points = 5 }
-local mode = { options = options }
+local mode = { options = options, summary = "Two tanks, round after round. Everyone else queues for the winner." }
 
 -- The first two are fighting.
 local line: { number } = {}
@@ -52,6 +52,7 @@ local function start_round()
 	game.announce({ title = `Round {round}`, detail = `First to {options.points} wins`, seconds = COUNTDOWN })
 	later(COUNTDOWN, function()
 		game.announce({ title = "Fight!", seconds = 0.8 })
+		game.sound("horn")
 	end)
 end
 
@@ -83,7 +84,7 @@ end
 
 local function win_match(winner: number, loser: number)
 	local detail = `{game.score(winner)} to {game.score(loser)}`
-	game.announce({ title = `{game.name(winner)} wins the match!`, detail = detail, seconds = MATCH_BREAK })
+	game.announce({ title = `{game.name(winner)} wins the match!`, detail = detail, seconds = MATCH_BREAK, is_result = true })
 	later(MATCH_BREAK, function()
 		table.remove(line, table.find(line, loser))
 		table.insert(line, loser)

@@ -63,6 +63,7 @@ local mode = teams.mode({
 	think = think,
 })
 mode.needs = { "ball", "collector red", "collector blue" }
+mode.map = "glacier"
 
 function mode.enter(surface: string, kind: string, id: number?)
 	local state = game.prop(ball)
@@ -78,6 +79,7 @@ function mode.enter(surface: string, kind: string, id: number?)
 	end
 	game.remove_prop(ball)
 	game.effect("confetti", state.position)
+	game.sound("cheer")
 	if teams.score(scorer, 1) then
 		game.announce({ title = `Goal for {teams.title(scorer)}!`, seconds = CELEBRATION })
 		game.after(CELEBRATION, function()

@@ -2,7 +2,7 @@
 -- Tanks start unarmed, and race for the mortars that fall from the sky.
 
 local options = { points = 10 }
-local mode = { options = options }
+local mode = { options = options, summary = "A deathmatch with mortars in the crates." }
 local respawns: { [number]: number } = {}
 
 function mode.join(player: number)

@@ -11,7 +11,7 @@ use crate::script::MissingMarkers;
 use crate::{Match, Setup};
 
 const TRIAL: u32 = ticks(30.0);
-const FOLDERS: [&str; 11] = [
+const FOLDERS: [&str; 13] = [
     "modes",
     "lib",
     "tanks",
@@ -22,6 +22,8 @@ const FOLDERS: [&str; 11] = [
     "materials",
     "models",
     "textures",
+    "effects",
+    "sounds",
     "source",
 ];
 

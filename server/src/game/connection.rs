@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use treadfall_shared::link::{ConnectionId, Packet};
-use treadfall_shared::protocol::{Echo, Header, InputPacket, SNAPSHOT_INTERVAL};
+use treadfall_shared::protocol::{
+    Echo, Entrants, Header, InputPacket, MAX_SEATS, SNAPSHOT_INTERVAL, Seats,
+};
 use treadfall_shared::sim::{PlayerId, Tick};
 
 use super::inputs::InputQueue;
@@ -18,7 +20,9 @@ const TURN_SIZE: u64 = 8;
 pub(super) struct Connection {
     pub(super) secret: u128,
     pub(super) feed: Feed,
-    seats: Vec<(PlayerId, InputQueue)>,
+    /// A change of seats that waits its turn.
+    pub(super) wanted: Option<Box<Entrants>>,
+    seats: [Option<(PlayerId, InputQueue)>; MAX_SEATS],
     /// Connections take turns, so that each tick sends only its share of the snapshots.
     turn: u32,
     /// Waiting to leave in the same packet as the next snapshot.
@@ -29,19 +33,12 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub(super) fn new(
-        id: ConnectionId,
-        secret: u128,
-        players: &[PlayerId],
-        roster: &Roster,
-        ledger: &Ledger,
-        tick: Tick,
-    ) -> Self {
-        let seat = |&player| (player, InputQueue::new(roster.input(player)));
+    pub(super) fn new(id: ConnectionId, secret: u128, ledger: &Ledger, tick: Tick) -> Self {
         Self {
             secret,
-            feed: Feed::new(players, ledger, tick),
-            seats: players.iter().map(seat).collect(),
+            feed: Feed::new(ledger, tick),
+            wanted: None,
+            seats: Default::default(),
             turn: (id.0 / TURN_SIZE) as u32 % SNAPSHOT_INTERVAL,
             notices: Vec::new(),
             last_packet: None,
@@ -49,8 +46,21 @@ impl Connection {
         }
     }
 
-    pub(super) fn players(&self) -> impl Iterator<Item = PlayerId> {
-        self.seats.iter().map(|&(player, _)| player)
+    pub(super) fn seats(&self) -> Seats {
+        self.seats.each_ref().map(|seat| Some(seat.as_ref()?.0))
+    }
+
+    /// Those who stay keep the inputs that they have sent.
+    pub(super) fn set_seats(&mut self, seats: Seats, roster: &Roster) {
+        for (seat, player) in self.seats.iter_mut().zip(seats) {
+            let kept = seat.take().filter(|&(sitter, _)| Some(sitter) == player);
+            *seat = kept.or_else(|| Some((player?, InputQueue::new(roster.input(player?)))));
+        }
+        self.feed.serve(&self.players().collect::<Vec<_>>());
+    }
+
+    pub(super) fn players(&self) -> impl Iterator<Item = PlayerId> + use<> {
+        self.seats().into_iter().flatten()
     }
 
     pub(super) fn last_heard(&self) -> Tick {
@@ -61,7 +71,8 @@ impl Connection {
     pub(super) fn receive(&mut self, now: Duration, tick: Tick, packet: &InputPacket) {
         self.last_packet = Some((packet.stamp, now));
         self.feed.acknowledge(packet.acks, tick);
-        for ((_, queue), inputs) in self.seats.iter_mut().zip(&packet.seats) {
+        for (seat, inputs) in self.seats.iter_mut().zip(&packet.seats) {
+            let Some((_, queue)) = seat else { continue };
             for (age, &input) in (0..=packet.newest.0).zip(inputs) {
                 queue.offer(packet.newest.back(age), input, tick);
             }
@@ -71,7 +82,7 @@ impl Connection {
     /// Gives each seat's player exactly one input for `tick`.
     pub(super) fn take_inputs(&mut self, tick: Tick, roster: &mut Roster) {
         let mut is_late = false;
-        for (player, queue) in &mut self.seats {
+        for (player, queue) in self.seats.iter_mut().flatten() {
             is_late |= queue.is_late(tick);
             roster.set_input(*player, queue.take(tick));
         }

@@ -5,16 +5,14 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use treadfall_shared::link::{ConnectionId, LinkEvent, Packet};
-use treadfall_shared::protocol::{Hello, InputPacket, MAX_PLAYERS, MAX_SEATS, Notice, Request};
-use treadfall_shared::sim::{PlayerId, Tick, ticks};
-
-use treadfall_shared::text::plain;
+use treadfall_shared::protocol::{Hello, InputPacket, MAX_PLAYERS, Notice, Request, Seats};
+use treadfall_shared::sim::{Tick, ticks};
 
 use super::Match;
 use super::connection::Connection;
+use super::seating::count;
 use crate::Setup;
 use crate::replicate::Ledger;
-use crate::script::Cue;
 
 /// How long a client may take to say hello, or go without acknowledging a snapshot.
 const PATIENCE: u32 = ticks(10.0);
@@ -38,7 +36,7 @@ struct Waiting {
 }
 
 struct Held {
-    players: Vec<PlayerId>,
+    seats: Seats,
     until: Tick,
 }
 
@@ -103,6 +101,18 @@ impl Match {
             None if !self.connections.contains_key(&id) => Ok(()),
             _ => match Request::decode(bytes)? {
                 Request::Chunk { file, offset } => self.courier.request(id, file, offset),
+                Request::Seats(entrants) => {
+                    self.check_wishes(&entrants)?;
+                    if let Some(connection) = self.connections.get_mut(&id) {
+                        connection.wanted = Some(entrants);
+                    } else if let Some(Waiting {
+                        hello: Some(hello), ..
+                    }) = self.door.waiting.get_mut(&id)
+                    {
+                        hello.entrants = *entrants;
+                    }
+                    Ok(())
+                }
                 Request::Ready => {
                     // News of an arena must reach it while it is still a guest.
                     self.post_notices();
@@ -119,23 +129,13 @@ impl Match {
 
     /// Tells a newcomer which map to load, unless there would be no room for it afterwards.
     fn greet(&mut self, id: ConnectionId, hello: Hello) -> Result<()> {
-        ensure!(
-            (1..=MAX_SEATS).contains(&hello.names.len()),
-            "a connection has 1 to {MAX_SEATS} seats"
-        );
-        if let Some(tank) = &hello.tank {
-            self.stage()
-                .venue
-                .setting
-                .definitions
-                .tank_named(&plain(tank, 60))?;
-        }
+        self.check_wishes(&hello.entrants)?;
         let is_present = self
             .connections
             .values()
             .any(|connection| connection.secret == hello.secret);
         if !is_present && !self.door.held.contains_key(&hello.secret) {
-            self.check_room(hello.names.len())?;
+            self.check_room(count(&hello.entrants))?;
         }
         self.post_notices();
         let plan = Notice::Arena(self.stage().venue.plan());
@@ -150,11 +150,7 @@ impl Match {
     fn admit(
         &mut self,
         id: ConnectionId,
-        Hello {
-            secret,
-            names,
-            tank,
-        }: Hello,
+        Hello { secret, entrants }: Hello,
         tick: Tick,
     ) -> Result<()> {
         // A client can notice a broken connection, and come back, before the server does.
@@ -167,50 +163,53 @@ impl Match {
                 .push((earlier, Packet::Close("this player has rejoined".into())));
             self.hold_seats(earlier, tick);
         }
-        let (players, is_new) = match self.door.held.remove(&secret) {
-            Some(held) => (held.players, false),
-            None => (self.seat(&names, tank)?, true),
+        let (seats, is_new) = match self.door.held.remove(&secret) {
+            Some(held) => (held.seats, false),
+            None => {
+                self.check_room(count(&entrants))?;
+                (
+                    entrants
+                        .clone()
+                        .map(|entrant| Some(self.stage().roster.add(entrant?))),
+                    true,
+                )
+            }
         };
-        players
-            .iter()
-            .for_each(|&player| self.stage().hand_to_person(player));
+        seats
+            .into_iter()
+            .flatten()
+            .for_each(|player| self.stage().hand_to_person(player));
 
         if self.connections.is_empty() {
             // The ledger is not kept while nobody is listening.
             self.ledger = Ledger::default();
         }
-        let welcome = Notice::Welcome(self.stage().welcome(&players));
+        let welcome = Notice::Welcome(self.stage().welcome(seats));
         self.outgoing.push((id, Packet::Control(welcome.encode())));
         let lasting = self.stage().lasting_banner();
         self.outgoing
             .extend(lasting.map(|banner| (id, Packet::Control(banner.encode()))));
-        let connection = Connection::new(
-            id,
-            secret,
-            &players,
-            &self.stage().roster,
-            &self.ledger,
-            tick,
-        );
+        let mut connection = Connection::new(id, secret, &self.ledger, tick);
+        connection.set_seats(seats, &self.stage().roster);
+        // People may have come or gone while the link was down.
+        connection.wanted = (!is_new).then(|| Box::new(entrants));
         self.connections.insert(id, connection);
-        for player in players {
-            let verb = if is_new { "joined" } else { "is back" };
-            tracing::info!("{} {verb}", self.stage().roster.name(player));
+        for player in seats.into_iter().flatten() {
             if is_new {
-                self.stage().introduce(player);
-                self.cue(Cue::Join(player));
+                self.announce_arrival(player);
+            } else {
+                tracing::info!("{} is back", self.stage().roster.name(player));
             }
         }
         Ok(())
     }
 
-    fn check_room(&self, seats: usize) -> Result<()> {
-        let present = self
-            .connections
-            .values()
-            .map(|connection| connection.players().count());
+    pub(super) fn check_room(&self, seats: usize) -> Result<()> {
+        let present = self.connections.values().map(Connection::seats);
+        let held = self.door.held.values().map(|held| held.seats);
         let taken = present
-            .chain(self.door.held.values().map(|held| held.players.len()))
+            .chain(held)
+            .map(|seats| count(&seats))
             .sum::<usize>();
         let places = self.door.max_players;
         ensure!(
@@ -218,14 +217,6 @@ impl Match {
             "the server is full: {taken} of {places} places are taken"
         );
         Ok(())
-    }
-
-    fn seat(&mut self, names: &[String], tank: Option<String>) -> Result<Vec<PlayerId>> {
-        self.check_room(names.len())?;
-        Ok(names
-            .iter()
-            .map(|name| self.stage().roster.add(name, tank.clone()))
-            .collect())
     }
 
     fn see_out(&mut self, id: ConnectionId) {
@@ -252,16 +243,10 @@ impl Match {
             self.stage().hand_to_bot(player);
         }
         let held = Held {
-            players: connection.players().collect(),
+            seats: connection.seats(),
             until: tick + HOLD,
         };
         self.door.held.insert(connection.secret, held);
-    }
-
-    fn remove_player(&mut self, player: PlayerId) {
-        tracing::info!("{} left", self.stage().roster.name(player));
-        self.stage().remove_player(player);
-        self.cue(Cue::Leave(player));
     }
 
     /// Closes connections that have stopped talking, and gives up on players who did not return.
@@ -286,7 +271,8 @@ impl Match {
         }
         let expired = self.door.held.extract_if(.., |_, held| held.until <= tick);
         for player in expired
-            .flat_map(|(_, held)| held.players)
+            .flat_map(|(_, held)| held.seats)
+            .flatten()
             .collect::<Vec<_>>()
         {
             self.remove_player(player);

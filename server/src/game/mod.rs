@@ -4,9 +4,11 @@ mod connection;
 mod courier;
 mod door;
 mod inputs;
+mod modes;
 mod placement;
 mod roster;
 mod rules;
+mod seating;
 mod stage;
 mod tally;
 mod venue;
@@ -23,6 +25,7 @@ use treadfall_shared::link::{ConnectionId, Packet};
 use treadfall_shared::protocol::Notice;
 use treadfall_shared::sim::{Crate, Event, Sight, Tank};
 
+pub use modes::{Mode, modes};
 pub(crate) use stage::{Goal, ItemId, ZoneId};
 pub use stage::{Stage, TankOrder};
 pub use tally::Report;
@@ -47,6 +50,8 @@ pub struct Match {
     ledger: Ledger,
     /// The bots that join on the first tick. People who come before that get the first ids.
     waiting_bots: Option<usize>,
+    /// Whether that first tick is put off until somebody is in.
+    awaits_people: bool,
     /// The world as the last tick left it.
     tanks: Vec<Tank>,
     crates: Vec<Crate>,
@@ -68,6 +73,7 @@ impl Match {
             connections: BTreeMap::new(),
             ledger: Ledger::default(),
             waiting_bots: Some(setup.bots),
+            awaits_people: setup.awaits_people,
             tanks: Vec::new(),
             crates: Vec::new(),
             outgoing: Vec::new(),
@@ -80,6 +86,7 @@ impl Match {
         self.rules.begin_tick();
         self.start_once();
         self.drop_the_silent();
+        self.change_seats();
         self.take_inputs();
         let events = self.stage().step();
         self.run_rules(&events);
@@ -108,7 +115,8 @@ impl Match {
     }
 
     fn start_once(&mut self) {
-        if let Some(bots) = self.waiting_bots.take() {
+        let is_due = !self.awaits_people || !self.connections.is_empty();
+        if let Some(bots) = self.waiting_bots.take_if(|_| is_due) {
             (0..bots).for_each(|_| self.stage().add_bot());
             self.cue(Cue::Start);
             self.observe(&[]);

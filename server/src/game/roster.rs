@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use treadfall_shared::protocol::{MAX_NAME_CHARS, PlayerInfo};
+use treadfall_shared::protocol::{COLOURS, Entrant, MAX_NAME_CHARS, PlayerInfo};
 use treadfall_shared::sim::{Input, PlayerId, TankId};
 use treadfall_shared::text::plain;
 
@@ -20,8 +20,7 @@ pub(crate) struct Player {
     pub(crate) driver: Driver,
     pub(crate) tank: Option<TankId>,
     pub(crate) input: Input,
-    /// The kind of tank that they asked for.
-    pub(crate) wish: Option<String>,
+    pub(crate) wishes: Entrant,
     /// What the mode wants of them, whenever a bot drives.
     pub(crate) goal: Option<Goal>,
 }
@@ -37,15 +36,16 @@ pub(crate) struct Roster(BTreeMap<PlayerId, Player>);
 
 impl Roster {
     /// Adds a person, under a name that is safe to show and that nobody else has.
-    pub(super) fn add(&mut self, name: &str, wish: Option<String>) -> PlayerId {
+    pub(super) fn add(&mut self, wishes: Entrant) -> PlayerId {
         let free = (0..=u8::MAX)
             .map(PlayerId)
             .find(|id| !self.0.contains_key(id));
         let id = free.expect("the door keeps the count within the limit");
         let info = PlayerInfo {
             id,
-            name: self.unique(&plain(name, MAX_NAME_CHARS)),
+            name: String::new(),
             score: 0,
+            colour: self.rarest_colour(),
             team: None,
         };
         let player = Player {
@@ -53,11 +53,30 @@ impl Roster {
             driver: Driver::Person,
             tank: None,
             input: Input::default(),
-            wish,
+            wishes: Entrant::default(),
             goal: None,
         };
         self.0.insert(id, player);
+        self.grant(id, wishes);
         id
+    }
+
+    /// Name and colour change at once. Team and tank wait for the mode.
+    pub(super) fn grant(&mut self, id: PlayerId, wishes: Entrant) {
+        let Some(mut player) = self.0.remove(&id) else {
+            return;
+        };
+        player.info.name = self.unique(&plain(&wishes.name, MAX_NAME_CHARS));
+        player.info.colour = wishes
+            .colour
+            .map_or(player.info.colour, |colour| colour % COLOURS);
+        let tank = wishes.tank.map(|tank| plain(&tank, 60));
+        player.wishes = Entrant {
+            name: String::new(),
+            tank,
+            ..wishes
+        };
+        self.0.insert(id, player);
     }
 
     pub(super) fn remove(&mut self, id: PlayerId) {
@@ -95,6 +114,15 @@ impl Roster {
 
     pub(super) fn set_input(&mut self, id: PlayerId, input: Input) {
         self.0.entry(id).and_modify(|player| player.input = input);
+    }
+
+    fn rarest_colour(&self) -> u8 {
+        let wearers = |&colour: &u8| {
+            self.iter()
+                .filter(|player| player.info.colour == colour)
+                .count()
+        };
+        (0..COLOURS).min_by_key(wearers).unwrap_or(0)
     }
 
     fn unique(&self, wanted: &str) -> String {

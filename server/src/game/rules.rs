@@ -185,6 +185,7 @@ impl Match {
                 title: title.into(),
                 detail,
                 seconds: Some(seconds),
+                is_result: false,
             },
         );
     }

@@ -59,12 +59,9 @@ impl Dedicated {
         self.address
     }
 
-    /// Makes Ctrl-C, or the system's request to stop, end the run in good order.
-    pub fn stop_on_signal(self) -> Self {
-        let stop = Arc::clone(&self.stop);
-        self.network
-            .on_stop_signal(move || stop.store(true, Ordering::Relaxed));
-        self
+    /// Makes setting `stop` end the run in good order.
+    pub fn stop_on(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
     }
 
     /// Plays until stopped, or for `length` if that is given.

@@ -82,6 +82,14 @@ impl Nav {
             .collect()
     }
 
+    /// The side of a column in metres, and the middle of each floor in the region that the match is played in.
+    pub fn plan(&self) -> (f32, Vec<Vec3>) {
+        (
+            self.grid.cell,
+            self.main_nodes().map(|id| self.position(id)).collect(),
+        )
+    }
+
     /// Whether a tank at `point` could drive to where the match is played.
     pub fn is_reachable(&self, point: Vec3) -> bool {
         self.nearest(point, 2.0, Some(self.main)).is_some()

@@ -69,10 +69,10 @@ pub(crate) struct Feed {
 }
 
 impl Feed {
-    pub(crate) fn new(players: &[PlayerId], ledger: &Ledger, tick: Tick) -> Self {
+    pub(crate) fn new(ledger: &Ledger, tick: Tick) -> Self {
         let mut feed = Self {
-            seats: players.len(),
-            is_own: std::array::from_fn(|player| players.contains(&PlayerId(player as u8))),
+            seats: 0,
+            is_own: [false; MAX_PLAYERS],
             viewpoints: Vec::new(),
             facts: Vec::new(),
             updates: vec![LastUpdate::default(); MAX_PLAYERS],
@@ -80,10 +80,17 @@ impl Feed {
                 newest: tick,
                 mask: 0,
             },
-            budget: Budget::new(players.len()),
+            budget: Budget::new(1),
         };
         ledger.facts().for_each(|fact| feed.learn(fact));
         feed
+    }
+
+    /// From now on the client drives these.
+    pub(crate) fn serve(&mut self, players: &[PlayerId]) {
+        self.seats = players.len();
+        self.is_own = std::array::from_fn(|player| players.contains(&PlayerId(player as u8)));
+        self.budget = Budget::new(players.len());
     }
 
     pub(crate) fn learn(&mut self, fact: &Rc<Fact>) {

@@ -1,4 +1,5 @@
-//! What a mode's table declares besides its handlers: its options, and the markers that it needs.
+//! What a mode's table declares besides its handlers: its options, the markers that it needs, and
+//! what a menu says of it.
 
 use anyhow::{Context, Result, anyhow, bail};
 use mlua::{Table, Value};
@@ -25,15 +26,8 @@ pub(super) fn check_handlers(mode: &Table) -> Result<()> {
 
 /// Writes the host's choices over the defaults in `mode.options`. Each keeps its default's type.
 pub(super) fn set_options(mode: &Table, chosen: &[(String, String)]) -> Result<()> {
-    let options = mode
-        .raw_get::<Option<Table>>("options")
-        .map_err(|_| anyhow!("`options` must be a table"))?;
-    let mut declared: Vec<_> = options
-        .iter()
-        .flat_map(Table::pairs::<String, Value>)
-        .flatten()
-        .collect();
-    declared.sort_by(|a, b| a.0.cmp(&b.0));
+    let options = options_of(mode)?;
+    let declared = entries(options.as_ref());
     for (name, text) in chosen {
         let known = || declared.iter().map(|(name, _)| name.as_str());
         let found = declared
@@ -63,6 +57,64 @@ pub(super) fn set_options(mode: &Table, chosen: &[(String, String)]) -> Result<(
         written.map_err(|_| anyhow!("`options` must not be frozen"))?;
     }
     Ok(())
+}
+
+fn options_of(mode: &Table) -> Result<Option<Table>> {
+    mode.raw_get("options")
+        .map_err(|_| anyhow!("`options` must be a table"))
+}
+
+fn entries(options: Option<&Table>) -> Vec<(String, Value)> {
+    let mut entries: Vec<_> = options
+        .into_iter()
+        .flat_map(Table::pairs::<String, Value>)
+        .flatten()
+        .collect();
+    entries.sort_by(|a, b| a.0.cmp(&b.0));
+    entries
+}
+
+/// What a menu shows of a mode.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Blurb {
+    pub summary: String,
+    /// A map that suits it.
+    pub map: Option<String>,
+
+    /// With their defaults.
+    pub options: Vec<(String, OptionValue)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum OptionValue {
+    Switch(bool),
+    Number(f64),
+    Words(String),
+}
+
+pub(super) fn blurb(mode: &Table) -> Blurb {
+    let text = |key: &str, limit| {
+        mode.raw_get::<String>(key)
+            .ok()
+            .map(|text| plain(&text, limit))
+    };
+    let option = |(name, usual): (String, Value)| {
+        let usual = match usual {
+            Value::Boolean(is_on) => OptionValue::Switch(is_on),
+            Value::Integer(number) => OptionValue::Number(number as f64),
+            Value::Number(number) => OptionValue::Number(number),
+            Value::String(words) => OptionValue::Words(plain(&words.to_string_lossy(), 200)),
+            _ => return None,
+        };
+        (plain(&name, 60) == name).then_some((name, usual))
+    };
+    let declared = entries(options_of(mode).unwrap_or_default().as_ref());
+    Blurb {
+        summary: text("summary", 200).unwrap_or_default(),
+        map: text("map", 60),
+
+        options: declared.into_iter().filter_map(option).take(100).collect(),
+    }
 }
 
 pub(super) fn needs(mode: &Table) -> Result<Vec<String>> {

@@ -15,6 +15,8 @@ use treadfall_shared::content::{Map, Mods};
 use treadfall_shared::sim::{Event, PlayerId, Thing};
 use treadfall_shared::text::plain;
 
+pub use self::declarations::{Blurb, OptionValue};
+
 use self::clock::Clock;
 use self::sandbox::Sandbox;
 use self::timers::Timers;
@@ -106,6 +108,10 @@ impl Script {
             }
         );
         Ok(())
+    }
+
+    pub(crate) fn blurb(&self) -> Blurb {
+        declarations::blurb(&self.handlers)
     }
 
     pub(crate) fn begin_tick(&self) {

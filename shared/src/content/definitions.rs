@@ -68,6 +68,10 @@ pub struct Definitions {
 }
 
 impl Definitions {
+    pub fn base() -> Self {
+        Self::load(&Mods::base()).expect("the built-in mod is sound")
+    }
+
     pub fn load(mods: &Mods) -> Result<Self> {
         let surface = |(name, def): (String, MaterialDef)| Some((name, def.surface?));
         let definitions = Self {
@@ -115,6 +119,10 @@ impl Definitions {
 
     pub fn tank_named(&self, name: &str) -> Result<TankKind> {
         self.tanks.find(name).map(TankKind)
+    }
+
+    pub fn tank_names(&self) -> impl Iterator<Item = &str> {
+        self.tanks.0.iter().map(|(name, _)| name.as_str())
     }
 
     pub fn crate_named(&self, name: &str) -> Result<CrateKind> {

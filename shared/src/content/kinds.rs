@@ -25,6 +25,9 @@ pub struct PropKind(pub(crate) u8);
 pub struct TankDef {
     pub model: String,
     pub weapon: String,
+    /// Its engine's.
+    #[serde(default = "TankDef::usual_sound")]
+    pub sound: String,
     pub health: u16,
     pub mass: f32,
     /// Width, height and length of the box that missiles hit.
@@ -83,6 +86,9 @@ pub struct TurretDef {
 #[serde(deny_unknown_fields)]
 pub struct WeaponDef {
     pub model: String,
+    /// Its launch's.
+    #[serde(default = "WeaponDef::usual_sound")]
+    pub sound: String,
     pub starting_ammo: u8,
     pub max_ammo: u8,
     pub reload: f32,
@@ -135,6 +141,9 @@ pub struct CrateDef {
 pub struct PropDef {
     /// Made with a radius of 1 m, and for a cylinder a height of 2 m, around its origin.
     pub model: String,
+    /// Heard when it is struck.
+    #[serde(default = "PropDef::usual_sound")]
+    pub sound: String,
     pub radius: f32,
     pub height: Option<f32>,
     pub mass: f32,
@@ -144,7 +153,23 @@ pub struct PropDef {
     pub drag: f32,
 }
 
+impl TankDef {
+    fn usual_sound() -> String {
+        "engine".into()
+    }
+}
+
+impl WeaponDef {
+    fn usual_sound() -> String {
+        "launch".into()
+    }
+}
+
 impl PropDef {
+    fn usual_sound() -> String {
+        "ball".into()
+    }
+
     pub fn half_size(&self) -> Vec3 {
         Vec3::splat(self.radius).with_y(self.height.map_or(self.radius, |height| height / 2.0))
     }

@@ -1,4 +1,4 @@
-//! How the mods make things look: their models and effects, and what they do to materials by name.
+//! How the mods make things look and sound: their models, effects and sounds, and what they do to materials.
 //! Nothing here affects play, so a player can lay their own over the server's.
 
 use std::collections::BTreeMap;
@@ -9,7 +9,7 @@ use bytes::Bytes;
 use super::kinds::Definition;
 use super::materials::MaterialDef;
 use super::package::{is_model, is_picture, key, role};
-use super::{Definitions, EffectDef, File, FileHash, Model, Mods, Package};
+use super::{Definitions, EffectDef, File, FileHash, Model, Mods, Package, sound};
 
 /// A tank is drawn many times over, and again for shadows.
 const MAX_TRIANGLES: usize = 200_000;
@@ -38,6 +38,7 @@ impl Looks {
             if is_model(path) && (path.starts_with("models/") || named.contains(&path.as_str())) {
                 read_model(&package, path).with_context(|| format!("in {}", file.label))?;
             } else if (path.starts_with("textures/") && is_picture(path))
+                || sound::name_of(path).is_some()
                 || name_of::<MaterialDef>(path)
                     .or(name_of::<EffectDef>(path))
                     .is_some()
@@ -47,12 +48,13 @@ impl Looks {
         }
         all.files
             .retain(|path, _| package.used.borrow().contains_key(path));
+        sound::check_all(all.sounds().map(|(_, file)| file))?;
         all.with_definitions()
     }
 
     /// Only what the mods above `base` change.
     pub fn cosmetic(mods: &Mods) -> Result<Self> {
-        let mut looks = Self::of(mods, &Definitions::load(&Mods::base())?)?;
+        let mut looks = Self::of(mods, &Definitions::base())?;
         looks.files.retain(|path, _| {
             mods.layers[1..]
                 .iter()
@@ -78,6 +80,12 @@ impl Looks {
         };
         looks.lay(&own.files);
         looks.with_definitions()
+    }
+
+    pub fn sounds(&self) -> impl Iterator<Item = (&str, &File)> {
+        self.files
+            .iter()
+            .filter_map(|(path, file)| Some((sound::name_of(path)?, file)))
     }
 
     pub fn model(&self, path: &str) -> Result<Model> {
@@ -131,7 +139,9 @@ impl Looks {
     /// Of all that can change how a map looks.
     pub fn fingerprint(&self) -> FileHash {
         let dressing = self.files.iter().filter(|(path, _)| {
-            !path.starts_with("models/") && !path.starts_with(EffectDef::FOLDER)
+            !["models/", "sounds/", EffectDef::FOLDER]
+                .iter()
+                .any(|folder| path.starts_with(folder))
         });
         FileHash::of(&crate::codec::encode(
             &dressing

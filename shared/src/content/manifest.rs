@@ -12,15 +12,27 @@ use crate::text::suggest;
 const FORMAT: u32 = 1;
 
 pub(crate) fn parse_toml<T: DeserializeOwned>(label: &str, text: &str) -> Result<T> {
-    toml::from_str(text).map_err(|error| {
-        let start = error.span().map_or(0, |span| span.start);
-        let line = 1 + text
-            .bytes()
-            .take(start)
-            .filter(|&byte| byte == b'\n')
-            .count();
-        anyhow!("{label}, line {line}: {}", reword(error.message()))
-    })
+    toml::from_str(text).map_err(|error| explain(label, text, &error))
+}
+
+/// The same for a file that has a `format` key besides those of `T`.
+pub(crate) fn parse_versioned_toml<T: DeserializeOwned>(label: &str, text: &str) -> Result<T> {
+    let read = || {
+        let mut table = toml::de::DeTable::parse(text)?;
+        table.get_mut().remove("format");
+        T::deserialize(toml::Deserializer::from(table))
+    };
+    read().map_err(|error| explain(label, text, &error))
+}
+
+fn explain(label: &str, text: &str, error: &toml::de::Error) -> anyhow::Error {
+    let start = error.span().map_or(0, |span| span.start);
+    let line = 1 + text
+        .bytes()
+        .take(start)
+        .filter(|&byte| byte == b'\n')
+        .count();
+    anyhow!("{label}, line {line}: {}", reword(error.message()))
 }
 
 /// Serde lists every field after an unknown one; the nearest is more help.
@@ -48,7 +60,7 @@ pub(super) fn check_format(format: u32) -> Result<()> {
 }
 
 /// Refuses a value outside `range`, NaN included.
-pub(super) fn within<T: PartialOrd + Display>(
+pub fn within<T: PartialOrd + Display>(
     key: &str,
     value: T,
     range: RangeInclusive<T>,

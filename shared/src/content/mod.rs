@@ -11,6 +11,7 @@ mod materials;
 mod model;
 mod mods;
 mod package;
+mod sound;
 mod surfaces;
 mod words;
 
@@ -21,7 +22,8 @@ pub use kinds::{
     WeaponKind, WheelsDef,
 };
 pub use looks::Looks;
-pub(crate) use manifest::parse_toml;
+pub use manifest::within;
+pub(crate) use manifest::{parse_toml, parse_versioned_toml};
 pub use map::{
     Collision, Fog, Heights, Kit, LightVolume, ListedFile, Listing, Map, Marker, Mood, Palette,
     Post, Reading, Scatter, Sky, Solids, Source, Sun, TerrainDef,
@@ -31,5 +33,6 @@ pub use model::{
 };
 pub use mods::{Layer, Mods};
 pub use package::{File, FileHash, Package, PackageKind, Watch};
+pub use sound::Clip;
 pub use surfaces::{Effect, Surface, SurfaceDef, Surfaces};
 pub use words::Words;

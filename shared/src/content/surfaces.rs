@@ -38,6 +38,8 @@ pub struct SurfaceDef {
     pub effect: Effect,
     /// The effect that wheels raise from it, or none if this is empty.
     pub dust: String,
+    /// The sound that wheels make on it.
+    pub sound: String,
     /// How much wheels darken it.
     pub tracks: f32,
     /// In the collision view, as linear RGB.
@@ -55,6 +57,7 @@ impl Default for SurfaceDef {
             damage,
             effect,
             dust: "dust".into(),
+            sound: "tracks-sand".into(),
             tracks: 0.25,
             colour: Vec3::new(0.15, 0.4, 0.9),
         }

@@ -9,7 +9,7 @@ mod trust;
 use bytes::Bytes;
 
 pub use identity::{Fingerprint, Identity, new_secret};
-pub use network::Network;
+pub use network::{Network, PortInUse};
 pub use trust::KnownServers;
 
 /// One client's link to a server, for as long as it is unbroken.

@@ -29,6 +29,14 @@ const SOCKET_BUFFER_BYTES: usize = 4 << 20;
 /// Under a flood the work never runs out, and the caller must still get its turn.
 const LONGEST_PUMP: Duration = Duration::from_millis(10);
 
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "UDP port {} is in use; stop the other server or pass --bind {}",
+    .0.port(),
+    SocketAddr::new(.0.ip(), .0.port().checked_add(1).unwrap_or(1024))
+)]
+pub struct PortInUse(pub SocketAddr);
+
 pub struct Network {
     peers: HashMap<ConnectionId, Peer>,
     /// A client has one for each connection, and a server one for all.
@@ -164,15 +172,6 @@ impl Network {
         });
     }
 
-    /// Calls `notify` when the process is asked to stop, by Ctrl-C or the system.
-    pub fn on_stop_signal(&self, notify: impl FnOnce() + Send + 'static) {
-        self.runtime.spawn(async {
-            if stop_signal().await.is_ok() {
-                notify();
-            }
-        });
-    }
-
     /// Tells every peer why it ends, and waits a moment for that to arrive.
     pub fn shut_down(self, reason: &str) {
         for endpoint in self.endpoints.values() {
@@ -213,17 +212,6 @@ async fn accept(endpoint: Endpoint, ids: Arc<AtomicU64>, reports: Reports) {
     }
 }
 
-#[cfg(unix)]
-async fn stop_signal() -> io::Result<()> {
-    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
-    tokio::select! { result = tokio::signal::ctrl_c() => result, _ = terminate.recv() => Ok(()) }
-}
-
-#[cfg(not(unix))]
-async fn stop_signal() -> io::Result<()> {
-    tokio::signal::ctrl_c().await
-}
-
 fn next_id(ids: &AtomicU64) -> ConnectionId {
     ConnectionId(ids.fetch_add(1, Ordering::Relaxed))
 }
@@ -240,12 +228,8 @@ fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
 }
 
 fn explain_bind(address: SocketAddr, error: &io::Error) -> anyhow::Error {
-    let other = SocketAddr::new(address.ip(), address.port().checked_add(1).unwrap_or(1024));
     match error.kind() {
-        ErrorKind::AddrInUse => anyhow!(
-            "UDP port {} is in use; stop the other server or pass --bind {other}",
-            address.port()
-        ),
+        ErrorKind::AddrInUse => PortInUse(address).into(),
         ErrorKind::AddrNotAvailable => {
             anyhow!("{} is not an address of this machine", address.ip())
         }

@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Element, Malformed, VERSION};
+use super::{Element, MAX_SEATS, Malformed, VERSION};
 use crate::codec::{self, encode};
 use crate::content::{Definitions, FileHash, Listing};
 use crate::sim::{PlayerId, Team};
@@ -17,10 +17,31 @@ fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Malformed> {
 pub struct Hello {
     /// Random, and the same when the client comes back, so that it gets its seats again.
     pub secret: u128,
-    /// One for each seat.
-    pub names: Vec<String>,
-    /// The kind of tank that they would like, where the mode leaves that to them.
+    pub entrants: Entrants,
+}
+
+/// Who would like each of a connection's seats.
+pub type Entrants = [Option<Entrant>; MAX_SEATS];
+/// The player in each of them.
+pub type Seats = [Option<PlayerId>; MAX_SEATS];
+
+/// A person's wishes. The mode has the last word on team and tank.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Entrant {
+    pub name: String,
+    /// Below [`COLOURS`](super::COLOURS).
+    pub colour: Option<u8>,
+    pub team: Option<Team>,
     pub tank: Option<String>,
+}
+
+impl Entrant {
+    pub fn named(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -57,6 +78,8 @@ pub enum Request {
     Chunk { file: FileHash, offset: u64 },
     /// It has loaded the arena, and wants its seats.
     Ready,
+    /// People have come, gone or changed their minds.
+    Seats(Box<Entrants>),
 }
 
 impl Request {
@@ -104,6 +127,10 @@ pub enum Notice {
     },
     /// The answer to `Ready`.
     Welcome(Welcome),
+    /// The answer to a request for other seats.
+    Seats(Seats),
+    /// This seat was asked for and is not given, for this reason.
+    NoSeat(u8, String),
     /// A player has joined, or has a new score.
     Player(PlayerInfo),
     Left(PlayerId),
@@ -117,6 +144,8 @@ pub enum Notice {
     Element(String, Option<Element>),
     /// The effect with this name is set off here, at this size.
     Effect(String, glam::Vec3, f32),
+    /// The sound with this name is played here, or for everyone alike.
+    Sound(String, Option<glam::Vec3>),
 }
 
 impl Notice {
@@ -131,8 +160,7 @@ impl Notice {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Welcome {
-    /// The player in each of the client's seats.
-    pub seats: Vec<PlayerId>,
+    pub seats: Seats,
     pub players: Vec<PlayerInfo>,
     pub elements: Vec<(String, Element)>,
 }
@@ -142,6 +170,7 @@ pub struct PlayerInfo {
     pub id: PlayerId,
     pub name: String,
     pub score: i32,
+    pub colour: u8,
     pub team: Option<Team>,
 }
 
@@ -152,4 +181,6 @@ pub struct Banner {
     pub detail: String,
     /// `None` shows it until the next one.
     pub seconds: Option<f32>,
+    /// Whether it ends a match, and so comes with the scores.
+    pub is_result: bool,
 }

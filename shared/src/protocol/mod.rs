@@ -10,7 +10,10 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-pub use control::{ArenaPlan, Banner, Hello, HelloError, Notice, PlayerInfo, Request, Welcome};
+pub use control::{
+    ArenaPlan, Banner, Entrant, Entrants, Hello, HelloError, Notice, PlayerInfo, Request, Seats,
+    Welcome,
+};
 pub use hud::{Anchor, Element, MAX_COLUMNS, MAX_ELEMENTS, MAX_ROWS, Shape};
 pub use inputs::{Acks, InputPacket};
 pub use record::{Ending, Record};
@@ -24,6 +27,8 @@ pub const DEFAULT_PORT: u16 = 27876;
 
 pub const MAX_PLAYERS: usize = 256;
 pub const MAX_SEATS: usize = 4;
+/// How many colours players have to choose from.
+pub const COLOURS: u8 = 8;
 pub const MAX_NAME_CHARS: usize = 20;
 pub const MAX_BANNER_CHARS: usize = 300;
 

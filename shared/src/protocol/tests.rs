@@ -223,9 +223,17 @@ fn inputs_arrive_unchanged() {
 #[test]
 fn control_messages_arrive_unchanged() {
     let hello = Hello {
-        tank: Some("heavy".into()),
         secret: u128::MAX,
-        names: vec!["a".into(), "é".into()],
+        entrants: [
+            None,
+            Some(Entrant::named("é")),
+            None,
+            Some(Entrant {
+                colour: Some(3),
+                tank: Some("heavy".into()),
+                ..Entrant::named("a")
+            }),
+        ],
     };
     assert_eq!(Hello::decode(&hello.encode()), Ok(hello));
     assert_eq!(Notice::decode(&plan().encode()), Ok(plan()));

@@ -8,6 +8,7 @@ mod frames;
 mod hosting;
 mod light;
 mod maps;
+mod sound;
 mod usage;
 
 use treadfall_tests::harness::{Conditions, Program};
@@ -31,6 +32,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("frame-low", || frames::quality("low")),
     ("frame-own", frames::own),
     ("frame-launch", frames::launch),
+    ("sound", sound::mix),
 ];
 
 fn main() {

@@ -7,7 +7,7 @@ use treadfall::app::Autopilot;
 use treadfall::session::{Happening, Session, Shelf};
 use treadfall_server::Match;
 use treadfall_shared::link::{ConnectionId, LinkEvent, Packet};
-use treadfall_shared::protocol::Hello;
+use treadfall_shared::protocol::{Entrant, Hello};
 use treadfall_shared::sim::{Controls, Sight, TICK, Tank};
 
 use super::wire::Wire;
@@ -73,10 +73,15 @@ impl Game {
 
     /// The same, for a client that keeps what it downloads.
     pub fn join_with(&mut self, names: &[&str], shelf: Box<dyn Shelf>) -> usize {
+        let entrant = |seat: usize| {
+            Some(Entrant {
+                tank: self.wished_tank.clone(),
+                ..Entrant::named(names.get(seat)?)
+            })
+        };
         let hello = Hello {
-            tank: self.wished_tank.clone(),
+            entrants: std::array::from_fn(entrant),
             secret: self.rng.u128(..),
-            names: names.iter().map(|&name| name.into()).collect(),
         };
         self.clients.push(Client {
             session: Session::new(hello, shelf),

@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
 mod desktop;
+mod ears;
 mod game;
 mod host;
 mod level;
@@ -11,9 +12,11 @@ mod program;
 mod proving_ground;
 mod relay;
 mod scenario;
+mod sofa;
 mod wire;
 
 pub use desktop::Desktop;
+pub use ears::{Ears, Recording, wav};
 pub use game::{Client, Driver, Game};
 pub use host::Host;
 pub use level::Level;
@@ -21,6 +24,7 @@ pub use program::{Outcome, Program};
 pub use proving_ground::ProvingGround;
 pub use relay::Relay;
 pub use scenario::{Scenario, bare_desert};
+pub use sofa::Sofa;
 pub use wire::{Conditions, Wire};
 
 use std::time::Duration;

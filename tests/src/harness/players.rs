@@ -25,7 +25,7 @@ impl Game {
     }
 
     pub fn player(&self, client: usize) -> PlayerId {
-        self.seen_by(client).seats()[0]
+        self.seen_by(client).seats()[0].unwrap()
     }
 
     /// The client's tank as the server has it.

@@ -11,7 +11,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// Far more than anything here takes. It only keeps a broken test from waiting for ever.
-const PATIENCE: Duration = Duration::from_secs(300);
+const PATIENCE: Duration = Duration::from_secs(180);
 
 /// Cargo builds no other package's programs for a test, so they are built here, once.
 static PROGRAMS: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
@@ -116,6 +116,14 @@ impl Program {
     pub fn first_output(&self) -> String {
         let line = || Some(self.read("output").split_once('\n')?.0.to_owned());
         eventually(line).unwrap_or_else(|| panic!("it printed nothing:\n{}", self.log()))
+    }
+
+    /// Does something again and again, until the program ends.
+    pub fn keep_trying(&mut self, attempt: impl Fn()) {
+        eventually(|| {
+            attempt();
+            self.child.try_wait().unwrap()
+        });
     }
 
     /// Asks it to stop, as the system would.

@@ -45,6 +45,7 @@ impl Scenario {
             bots: 0,
             skill: Skill::Normal,
             max_players: 256,
+            awaits_people: false,
             seed: 1,
         };
         Self {

@@ -78,9 +78,11 @@ fn colour_is_corrected_as_the_map_says() {
 #[test]
 #[ignore = "needs OpenGL"]
 fn nothing_bleeds_from_one_view_into_the_others() {
-    let over = |x| Camera {
-        eye: Vec3::new(x, 1.0, 0.0),
-        forward: Vec3::new(0.0, -1.0, 0.01).normalize(),
+    let over = |x| {
+        Camera::new(
+            Vec3::new(x, 1.0, 0.0),
+            Vec3::new(0.0, -1.0, 0.01).normalize(),
+        )
     };
     for (quality, render_scale) in [
         (Quality::Low, 1.0),
@@ -127,10 +129,10 @@ fn nothing_bleeds_from_one_view_into_the_others() {
 #[ignore = "needs OpenGL"]
 fn the_match_is_blurred_behind_a_card() {
     let mut studio = glowing("", Quality::Low);
-    studio.scene().views[0].camera = Camera {
-        eye: Vec3::new(8.2, 20.0, 0.0),
-        forward: Vec3::new(0.0, -1.0, 0.001).normalize(),
-    };
+    studio.scene().views[0].camera = Camera::new(
+        Vec3::new(8.2, 20.0, 0.0),
+        Vec3::new(0.0, -1.0, 0.001).normalize(),
+    );
     let [sharp, blurred] = [None, Some(Default::default())].map(|card| {
         let notes = Notes {
             card,

@@ -78,10 +78,7 @@ impl Studio {
     }
 
     fn shoot(&mut self, eye: Vec3, target: Vec3) -> RgbImage {
-        let camera = Camera {
-            eye,
-            forward: (target - eye).normalize(),
-        };
+        let camera = Camera::new(eye, (target - eye).normalize());
         self.presenter
             .draw_from(
                 &[camera],

@@ -197,7 +197,7 @@ fn every_shot_is_seen_once_and_flies_unbroken_even_at_30_percent_loss() {
             30
         );
         assert_eq!(
-            game.count_seen_by(client, |seen| matches!(seen, Happening::Blast(_))),
+            game.count_seen_by(client, |seen| matches!(seen, Happening::Blast(..))),
             30
         );
     }

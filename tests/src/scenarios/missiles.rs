@@ -96,8 +96,7 @@ fn the_reticle_is_where_the_shot_lands() {
         game.run(seconds(5.0));
         let sight = game.seen_by(0).sight();
         let reticle = ballistics::landing(sight.tank_of(game.player(0)).unwrap(), &sight).point;
-        let is_there =
-            |seen: &Happening| matches!(seen, Happening::Blast(at) if at.distance(reticle) < 1.0);
+        let is_there = |seen: &Happening| matches!(seen, Happening::Blast(at, _) if at.distance(reticle) < 1.0);
         assert_eq!(game.count_seen_by(0, is_there), 1, "no blast at {reticle}");
     }
 }

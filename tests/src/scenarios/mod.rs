@@ -13,7 +13,7 @@ mod duel;
 mod effects;
 mod flags;
 mod handling;
-mod keys;
+
 mod missiles;
 mod navigation;
 mod quic;

@@ -4,7 +4,9 @@ use treadfall::session::Happening;
 use treadfall_shared::link::Packet;
 use treadfall_shared::protocol::VERSION;
 
-use crate::harness::{Game, Scenario, seconds};
+use treadfall_shared::protocol::Entrant;
+
+use crate::harness::{Conditions, Game, Scenario, seconds};
 
 fn names(game: &Game, client: usize) -> Vec<&str> {
     game.seen_by(client)
@@ -118,16 +120,57 @@ fn a_different_protocol_version_is_refused_with_both_numbers() {
 }
 
 #[test]
-fn too_many_seats_or_none_are_refused() {
+fn a_connection_with_no_seat_is_refused() {
     let mut game = Scenario::new("duel").start();
     game.join(&[]);
-    game.join(&["Crowd"; 5]);
     game.run(seconds(0.1));
     assert!(
-        game.clients
-            .iter()
-            .all(|client| client.ended.as_ref().unwrap().contains("1 to 4 seats"))
+        game.clients[0]
+            .ended
+            .as_ref()
+            .unwrap()
+            .contains("1 to 4 seats")
     );
+}
+
+#[test]
+fn a_seat_that_is_taken_while_the_link_is_down_is_there_when_it_comes_back() {
+    let mut game = Scenario::new("deathmatch")
+        .flat()
+        .players(1)
+        .link(Conditions::BAD)
+        .start();
+    let first = game.seen_by(0).seats()[0];
+    game.break_link(0);
+    game.clients[0].session.ask_for([
+        Some(Entrant::named("Old")),
+        None,
+        Some(Entrant::named("New")),
+        None,
+    ]);
+    game.run(seconds(2.0));
+    game.reconnect(0);
+    game.run_until(seconds(10.0), |game| game.seen_by(0).seats()[2].is_some());
+    assert_eq!(
+        (game.seen_by(0).seats()[0], game.seen_by(0).players().len()),
+        (first, 2)
+    );
+}
+
+#[test]
+fn seats_change_hands_only_a_few_times_a_second_however_often_a_client_asks() {
+    let mut game = Scenario::scripted("return { join = function() game.announce({}) end }")
+        .flat()
+        .players(1)
+        .start();
+    for turn in 0..1000 {
+        let second = (turn % 7 < 4).then(|| Entrant::named("Fidget"));
+        game.clients[0]
+            .session
+            .ask_for([Some(Entrant::default()), second, None, None]);
+        game.run(seconds(0.002));
+    }
+    assert!((1..=5).contains(&game.count_seen_by(0, |seen| matches!(seen, Happening::Banner(..)))));
 }
 
 #[test]
@@ -149,5 +192,5 @@ fn a_latecomer_sees_the_whole_match_and_no_old_explosions() {
     let sight = game.seen_by(1).sight();
     assert_eq!(sight.tanks.len(), game.stage().sim.tanks().len());
     assert_eq!(sight.crates.len(), game.stage().sim.crates().len());
-    assert!(game.count_seen_by(1, |seen| matches!(seen, Happening::Blast(_))) <= 2);
+    assert!(game.count_seen_by(1, |seen| matches!(seen, Happening::Blast(..))) <= 2);
 }

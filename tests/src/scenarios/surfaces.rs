@@ -153,7 +153,7 @@ fn a_collector_swallows_a_missile_without_a_blast() {
     assert_eq!(
         (
             events(&game, "collector"),
-            game.count_seen_by(0, |seen| matches!(seen, Happening::Blast(_)))
+            game.count_seen_by(0, |seen| matches!(seen, Happening::Blast(..)))
         ),
         (1, 0)
     );

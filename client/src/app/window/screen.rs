@@ -2,8 +2,10 @@
 
 use std::num::NonZeroU32;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
+use glam::UVec2;
 use glium::Display;
 use glium::backend::Facade;
 use glium::glutin::config::ConfigTemplateBuilder;
@@ -17,69 +19,80 @@ use glium::winit::raw_window_handle::HasWindowHandle;
 use glium::winit::window::{CursorGrabMode, Fullscreen, Window};
 use glutin_winit::{DisplayBuilder, GlWindow};
 
-use crate::app::Presenter;
-use crate::render::{Graphics, Renderer};
-use crate::ui::Notes;
+use crate::app::Shell;
+use crate::render::{Quality, Renderer};
 
 /// The fields are dropped in order, and each needs those after it.
 pub(super) struct Screen {
     renderer: Renderer,
     display: Display<WindowSurface>,
     window: Window,
-    has_focus: bool,
+    /// As they were last asked for.
+    is_fullscreen: bool,
+    holds_pointer: bool,
+    /// When a frame was asked for that has not come yet.
+    requested: Option<Instant>,
 }
 
 impl Screen {
-    pub(super) fn open(events: &ActiveEventLoop, graphics: Graphics) -> Result<Self> {
-        let (window, display) = create(events).context("cannot open a window with OpenGL 3.3")?;
-        let renderer = Renderer::new(&Rc::clone(display.get_context()), graphics)?;
+    pub(super) fn open(events: &ActiveEventLoop, vsync: bool) -> Result<Self> {
+        let (window, display) =
+            create(events, vsync).context("cannot open a window with OpenGL 3.3")?;
+        let renderer = Renderer::new(&Rc::clone(display.get_context()), Quality::default().into())?;
         Ok(Self {
             renderer,
             display,
             window,
-            has_focus: true,
+            is_fullscreen: false,
+            holds_pointer: false,
+            requested: None,
         })
     }
 
-    pub(super) fn draw(&mut self, presenter: &mut Presenter, notes: &Notes) -> Result<()> {
+    pub(super) fn draw(&mut self, shell: &mut Shell) -> Result<()> {
+        self.requested = None;
+        self.follow(shell);
         let mut frame = self.display.draw();
-        let drawn = presenter.draw(&mut self.renderer, &mut frame, notes);
+        let drawn = shell.draw(&mut self.renderer, &mut frame);
         self.window.pre_present_notify();
         frame.finish()?;
         drawn
     }
 
-    pub(super) fn request_frame(&self) {
+    /// Returns how long it has been waiting for one.
+    pub(super) fn request_frame(&mut self) -> Duration {
         self.window.request_redraw();
+        self.requested.get_or_insert_with(Instant::now).elapsed()
+    }
+
+    pub(super) fn size(&self) -> UVec2 {
+        self.display.get_framebuffer_dimensions().into()
     }
 
     pub(super) fn resize(&self, size: PhysicalSize<u32>) {
         self.display.resize(size.into());
     }
 
-    pub(super) fn toggle_fullscreen(&self) {
-        self.window.set_fullscreen(
-            self.window
-                .fullscreen()
-                .xor(Some(Fullscreen::Borderless(None))),
-        );
-    }
-
     pub(super) fn inspect_next(&mut self) {
         self.renderer.inspection = self.renderer.inspection.next();
     }
 
-    pub(super) fn has_focus(&self) -> bool {
-        self.has_focus
-    }
-
-    pub(super) fn set_focus(&mut self, has_focus: bool, is_paused: bool) {
-        self.has_focus = has_focus;
-        self.hold_pointer(has_focus && !is_paused);
+    fn follow(&mut self, shell: &Shell) {
+        let (is_fullscreen, holds_pointer) = (
+            shell.menus.settings.display.fullscreen,
+            shell.wants_pointer(),
+        );
+        if std::mem::replace(&mut self.is_fullscreen, is_fullscreen) != is_fullscreen {
+            self.window
+                .set_fullscreen(is_fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
+        if std::mem::replace(&mut self.holds_pointer, holds_pointer) != holds_pointer {
+            self.hold_pointer(holds_pointer);
+        }
     }
 
     /// Hides the pointer and keeps it in the window. Aim uses raw motion, so a refusal is harmless.
-    pub(super) fn hold_pointer(&self, is_held: bool) {
+    fn hold_pointer(&self, is_held: bool) {
         let modes = if is_held {
             &[CursorGrabMode::Locked, CursorGrabMode::Confined][..]
         } else {
@@ -97,7 +110,7 @@ impl Screen {
     unsafe_code,
     reason = "glutin cannot know that a window outlives its surface"
 )]
-fn create(events: &ActiveEventLoop) -> Result<(Window, Display<WindowSurface>)> {
+fn create(events: &ActiveEventLoop, vsync: bool) -> Result<(Window, Display<WindowSurface>)> {
     let attributes = Window::default_attributes()
         .with_title("Treadfall")
         .with_inner_size(LogicalSize::new(1280, 720))
@@ -129,6 +142,13 @@ fn create(events: &ActiveEventLoop) -> Result<(Window, Display<WindowSurface>)> 
     };
     let context = context.make_current(&surface)?;
     // Where the display has no pace to wait for, the event loop sets one.
-    _ = surface.set_swap_interval(&context, SwapInterval::Wait(NonZeroU32::MIN));
+    _ = surface.set_swap_interval(
+        &context,
+        if vsync {
+            SwapInterval::Wait(NonZeroU32::MIN)
+        } else {
+            SwapInterval::DontWait
+        },
+    );
     Ok((window, Display::from_context_surface(context, surface)?))
 }

@@ -1,6 +1,7 @@
 //! What a mode shows its players: banners, and elements that last until they are hidden.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::mem::discriminant;
 
 use anyhow::{Result, ensure};
 use glam::Vec3;
@@ -51,7 +52,7 @@ impl Stage {
         let banner = Banner {
             title,
             detail,
-            seconds: banner.seconds,
+            ..*banner
         };
         if only.is_none() && banner.seconds.is_none() {
             self.board.lasting = Some(banner.clone());
@@ -66,17 +67,22 @@ impl Stage {
             (0.1..=10.0).contains(&size),
             "the size must be from 0.1 to 10"
         );
-        if self
-            .notices
-            .iter()
-            .filter(|notice| matches!(notice, Notice::Effect(..)))
-            .count()
-            < EFFECTS_AT_ONCE
-        {
-            self.notices
-                .push(Notice::Effect(name.to_owned(), position, size));
-        }
+        self.post_passing(Notice::Effect(name.to_owned(), position, size));
         Ok(())
+    }
+
+    /// Plays a sound at a place, or for everyone alike. Past a few in one tick, it does nothing.
+    pub(crate) fn play_sound(&mut self, name: &str, position: Option<Vec3>) -> Result<()> {
+        self.venue.map().sound(name)?;
+        self.post_passing(Notice::Sound(name.to_owned(), position));
+        Ok(())
+    }
+
+    fn post_passing(&mut self, notice: Notice) {
+        let is_alike = |other: &&Notice| discriminant(*other) == discriminant(&notice);
+        if self.notices.iter().filter(is_alike).count() < EFFECTS_AT_ONCE {
+            self.notices.push(notice);
+        }
     }
 
     /// Shows, changes or hides the element that the mode calls `name`.

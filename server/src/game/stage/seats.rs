@@ -1,6 +1,6 @@
 //! Comings and goings, which are the match's to decide and not the mode's.
 
-use treadfall_shared::protocol::{Notice, Welcome};
+use treadfall_shared::protocol::{Entrant, Notice, Seats, Welcome};
 use treadfall_shared::sim::PlayerId;
 
 use super::Stage;
@@ -12,7 +12,7 @@ impl Stage {
     pub(in crate::game) fn add_bot(&mut self) {
         let player = self
             .roster
-            .add(bot::call_sign(self.roster.iter().count()), None);
+            .add(Entrant::named(bot::call_sign(self.roster.iter().count())));
         self.hand_to_bot(player);
         self.introduce(player);
     }
@@ -52,9 +52,9 @@ impl Stage {
         }
     }
 
-    pub(in crate::game) fn welcome(&self, seats: &[PlayerId]) -> Welcome {
+    pub(in crate::game) fn welcome(&self, seats: Seats) -> Welcome {
         Welcome {
-            seats: seats.to_vec(),
+            seats,
             elements: self.board.all(),
             players: self
                 .roster

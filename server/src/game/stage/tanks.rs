@@ -38,7 +38,8 @@ impl Stage {
     pub fn spawn_tank(&mut self, player: PlayerId, order: &TankOrder) -> Result<()> {
         let (owner, definitions) = (self.roster.get(player)?, &self.venue.setting.definitions);
         let wish = owner
-            .wish
+            .wishes
+            .tank
             .as_deref()
             .filter(|wish| definitions.tank_named(wish).is_ok());
         let kind = definitions.tank_named(order.kind.as_deref().or(wish).unwrap_or("standard"))?;

@@ -1,4 +1,4 @@
-//! Banners, effects, and the elements of the HUD.
+//! Banners, effects, sounds, and the elements of the HUD.
 
 use anyhow::{Result, bail, ensure};
 use mlua::Table;
@@ -11,11 +11,12 @@ use crate::Stage;
 
 pub(super) fn install(api: &Api) -> mlua::Result<()> {
     api.add("announce", |stage, options: Options| {
-        options.allow(&["title", "detail", "seconds", "player"])?;
+        options.allow(&["title", "detail", "seconds", "player", "is_result"])?;
         let banner = Banner {
             title: options.get("title")?.unwrap_or_default(),
             detail: options.get("detail")?.unwrap_or_default(),
             seconds: options.get("seconds")?,
+            is_result: options.get("is_result")?.unwrap_or(false),
         };
         stage.announce(options.get("player")?.map(PlayerId), &banner)
     })?;
@@ -36,6 +37,9 @@ pub(super) fn install(api: &Api) -> mlua::Result<()> {
             stage.set_off(&name, at, size.unwrap_or(1.0))
         },
     )?;
+    api.add("sound", |stage, (name, at): (String, Option<Point>)| {
+        stage.play_sound(&name, at.map(|at| at.0))
+    })?;
     api.add("hide", |stage, name: String| stage.show(&name, None))
 }
 

@@ -44,6 +44,14 @@ fn teams(api: &Api) -> mlua::Result<()> {
             .team
             .map(Team::name))
     })?;
+    api.add("wanted_team", |stage, player| {
+        Ok(stage
+            .roster
+            .get(PlayerId(player))?
+            .wishes
+            .team
+            .map(Team::name))
+    })?;
     api.add("set_team", |stage, (player, side): (u8, Option<Side>)| {
         stage.set_team(PlayerId(player), side.map(|side| side.0))
     })?;

@@ -6,6 +6,7 @@ mod manifest;
 mod mood;
 mod scatter;
 mod solids;
+mod sounds;
 mod tags;
 mod terrain;
 
@@ -28,7 +29,7 @@ pub use terrain::{Palette, TerrainDef};
 use self::manifest::Manifest;
 use super::package::{has_ending, is_model};
 use super::{
-    Definitions, EffectDef, FileHash, LampKind, Looks, Model, Package, PackageKind, Piece,
+    Definitions, EffectDef, File, FileHash, LampKind, Looks, Model, Package, PackageKind, Piece,
     Surfaces, Watch,
 };
 use crate::home::Home;
@@ -65,6 +66,7 @@ pub struct Map {
     pub listing: Listing,
     contents: BTreeMap<FileHash, Bytes>,
     effects: BTreeMap<String, EffectDef>,
+    sounds: BTreeMap<String, File>,
 }
 
 /// Where a map is read from, so that it can be read again.
@@ -129,6 +131,7 @@ impl Map {
             .or(manifest.heightmap.as_ref().map(|def| &def.colours))
             .cloned()
             .unwrap_or_default();
+        let sounds = sounds::read(package, &manifest)?;
         let (listing, contents) = Listing::of(package, scene.as_deref());
         let stem = scene
             .as_deref()
@@ -142,6 +145,7 @@ impl Map {
             mood: Mood {
                 fog: manifest.fog,
                 post: manifest.post,
+                ambience: manifest.ambience,
                 weather: manifest.weather,
                 headlamps: manifest.headlamps,
             },
@@ -150,6 +154,7 @@ impl Map {
                 .into_iter()
                 .map(|(name, def)| (name.to_lowercase(), def))
                 .collect(),
+            sounds,
             scatters,
             folder: package.prefix.clone(),
             terrain: manifest.terrain,
@@ -203,9 +208,9 @@ impl Map {
     }
 
     /// The one with the longest name that is among the marker's words.
-    pub fn effect_at(&self, marker: &Marker) -> Option<&EffectDef> {
+    pub fn effect_at(&self, marker: &Marker) -> Option<(&String, &EffectDef)> {
         let named = self.all_effects().filter(|(name, _)| marker.is(name));
-        named.max_by_key(|(name, _)| name.len()).map(|(_, def)| def)
+        named.max_by_key(|(name, _)| name.len())
     }
 
     fn all_effects(&self) -> impl Iterator<Item = (&String, &EffectDef)> {

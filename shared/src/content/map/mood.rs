@@ -31,10 +31,12 @@ pub struct Sky {
     pub aurora: Vec3,
 }
 
-/// What changes the picture and sheds no light.
+/// What sets the scene and sheds no light.
 pub struct Mood {
     pub fog: Option<Fog>,
     pub post: Post,
+    /// The sound that is heard all through, or none if this is empty.
+    pub ambience: String,
     /// An effect that stands around each camera.
     pub weather: Option<String>,
     /// An effect whose light each tank shines ahead.

@@ -3,6 +3,8 @@
 
 mod archive;
 mod folder;
+mod install;
+mod kind;
 mod watch;
 
 use std::cell::RefCell;
@@ -16,6 +18,7 @@ use bytes::Bytes;
 use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
+pub use kind::PackageKind;
 pub use watch::Watch;
 
 use self::archive::Archive;
@@ -29,55 +32,6 @@ static MODS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../mods");
 pub(super) const MAX_FILES: usize = 10_000;
 pub(super) const MAX_BYTES: u64 = 512 << 20;
 const MAX_PATH_BYTES: usize = 1024;
-
-#[derive(Clone, Copy)]
-pub enum PackageKind {
-    Map,
-    Mod,
-}
-
-impl PackageKind {
-    fn noun(self) -> &'static str {
-        match self {
-            Self::Map => "map",
-            Self::Mod => "mod",
-        }
-    }
-
-    fn built_in(self) -> impl Iterator<Item = (&'static str, &'static Dir<'static>)> {
-        let root = match self {
-            Self::Map => &MAPS,
-            Self::Mod => &MODS,
-        };
-        root.dirs()
-            .filter_map(|dir| Some((dir.path().to_str()?, dir)))
-    }
-
-    /// What the user has put in their `maps` or `mods` folder, by name.
-    fn installed(self, home: Option<&Home>) -> BTreeMap<String, PathBuf> {
-        let folder = home.map(|home| home.path(&format!("{}s", self.noun())));
-        let paths = folder
-            .iter()
-            .flat_map(std::fs::read_dir)
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path());
-        let named = paths.filter_map(|path| {
-            let is_package = path.is_dir()
-                || is_model(&path.to_string_lossy())
-                || has_ending(&path.to_string_lossy(), ".zip");
-            let name = if path.is_dir() {
-                path.file_name()
-            } else {
-                path.file_stem()
-            }?;
-            is_package.then(|| (name.to_string_lossy().to_lowercase(), path.clone()))
-        });
-        let mut sorted: Vec<_> = named.collect();
-        sorted.sort();
-        sorted.into_iter().rev().collect()
-    }
-}
 
 /// The BLAKE3 hash of a file's bytes, which is how it is known on the network and in the cache.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -108,6 +62,13 @@ impl File {
         let text = str::from_utf8(&self.bytes)
             .with_context(|| format!("{} is not UTF-8 text; save it as UTF-8", self.label))?;
         Ok(text.trim_start_matches('\u{feff}'))
+    }
+
+    pub(super) fn is_built_in(&self) -> bool {
+        let is_it = |file: &include_dir::File| std::ptr::eq(file.contents(), &*self.bytes);
+        [&MAPS, &MODS]
+            .iter()
+            .any(|root| root.get_file(&self.label).is_some_and(is_it))
     }
 
     pub(super) fn toml<T: DeserializeOwned>(&self) -> Result<T> {
@@ -371,10 +332,10 @@ pub(super) fn is_picture(path: &str) -> bool {
         .any(|ending| has_ending(path, ending))
 }
 
-/// What a file stands for among the mods. A model or a picture replaces one in any other format.
+/// What a file stands for among the mods. A model, a picture or a sound replaces one in any other format.
 pub(super) fn role(path: &str) -> (&str, bool) {
     let stem = path
         .rsplit_once('.')
-        .filter(|_| is_model(path) || is_picture(path));
+        .filter(|_| is_model(path) || is_picture(path) || super::sound::name_of(path).is_some());
     (stem.map_or(path, |(stem, _)| stem), is_model(path))
 }

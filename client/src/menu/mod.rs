@@ -1,0 +1,331 @@
+//! The menus: which screen is open, and what each step or click does there. They draw nothing and do no
+//! I/O. They change the settings and the couch, and leave [`Order`]s for the rest.
+
+mod binding;
+mod front;
+mod lobby;
+mod options;
+mod page;
+mod setup;
+mod typing;
+
+use treadfall_server::Mode;
+use treadfall_shared::protocol::MAX_SEATS;
+
+pub use page::{Layout, List, Nudge, Page, Row, Spot, Value};
+
+use self::binding::Binding;
+use self::typing::Typing;
+use crate::input::{Couch, Device, Event, KeyLabels, Step};
+use crate::settings::Settings;
+
+/// Results ignore presses for this many seconds, since somebody is still firing.
+const GRACE: f32 = 1.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Screen {
+    Main,
+    Lobby(Purpose),
+    Match(Purpose),
+    Mods,
+    Join,
+    Pause,
+    /// With the mode's title and detail.
+    Results(String, String),
+    Settings,
+    Display,
+    Sound,
+    Comfort,
+    Player(usize),
+    Keys(usize),
+    Binding(Binding),
+    Typing(Typing),
+    /// With a title and its words.
+    Notice(String, String),
+    /// The same with progress, for something that can be cancelled.
+    Waiting(String, String, Option<f32>),
+}
+
+/// What the players are taking their seats for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Play,
+    Host,
+    Join,
+    /// The match that is under way.
+    Resume,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Order {
+    QuickPlay,
+    Play,
+    Host,
+    Join(String),
+    Rematch,
+    /// Gives up on what is being waited for.
+    Cancel,
+    /// Ends the match, and leaves the menus where they are.
+    Leave,
+    Quit,
+}
+
+/// What there is to choose from.
+#[derive(Default)]
+pub struct Offer {
+    pub maps: Vec<String>,
+    pub mods: Vec<String>,
+    pub tanks: Vec<String>,
+    /// With the chosen map and mods, once they have loaded, or why they have not.
+    pub modes: Vec<Mode>,
+    pub failure: Option<String>,
+    pub is_loading: bool,
+}
+
+struct Open {
+    screen: Screen,
+    /// For each of its lists.
+    focus: [usize; MAX_SEATS],
+    age: f32,
+}
+
+#[derive(Default)]
+pub struct Menus {
+    pub settings: Settings,
+    pub couch: Couch,
+    pub labels: KeyLabels,
+    pub offer: Offer,
+    /// While a match runs on a server, a line that says where.
+    pub server: Option<String>,
+    pub orders: Vec<Order>,
+    /// The names of sounds to play.
+    pub chimes: Vec<&'static str>,
+    /// What was last used, or `None` for the mouse.
+    pub device: Option<Device>,
+    stack: Vec<Open>,
+    is_ready: [bool; MAX_SEATS],
+    /// As it was last typed.
+    address: String,
+}
+
+impl Menus {
+    pub fn screen(&self) -> Option<&Screen> {
+        self.stack.last().map(|open| &open.screen)
+    }
+
+    pub fn open(&mut self, screen: Screen) {
+        if matches!(screen, Screen::Lobby(_) | Screen::Match(_) | Screen::Join) {
+            self.is_ready = Default::default();
+        }
+        self.stack.push(Open {
+            screen,
+            focus: Default::default(),
+            age: 0.0,
+        });
+    }
+
+    /// Leaves these open, the last on top.
+    pub fn show(&mut self, screens: impl IntoIterator<Item = Screen>) {
+        self.stack.clear();
+        screens.into_iter().for_each(|screen| self.open(screen));
+    }
+
+    /// Closes the screens of a match that is no more. Those that led up to it stay.
+    pub fn return_to_front(&mut self) {
+        self.set_waiting(None);
+        if self
+            .stack
+            .first()
+            .is_none_or(|open| open.screen != Screen::Main)
+        {
+            self.show([Screen::Main]);
+        }
+    }
+
+    /// Closes every screen but for a notice, which has yet to be read.
+    pub fn enter_match(&mut self) {
+        self.stack
+            .retain(|open| matches!(open.screen, Screen::Notice(..)));
+    }
+
+    pub fn tell(&mut self, title: &str, words: &str) {
+        self.open(Screen::Notice(title.into(), page::sentence(words)));
+    }
+
+    pub fn complain(&mut self, title: &str, words: &str) {
+        self.chime("menu-error");
+        self.tell(title, words);
+    }
+
+    /// Opens the screen that waits, brings it up to date, or with `None` closes it.
+    pub fn set_waiting(&mut self, waiting: Option<Screen>) {
+        self.stack
+            .retain(|open| !matches!(open.screen, Screen::Waiting(..)));
+        waiting.into_iter().for_each(|screen| self.open(screen));
+    }
+
+    pub fn advance(&mut self, elapsed: f32) {
+        if let Some(open) = self.stack.last_mut() {
+            open.age += elapsed;
+        }
+    }
+
+    pub fn page(&self) -> Option<Page> {
+        let open = self.stack.last()?;
+        let mut page = match &open.screen {
+            Screen::Main => front::main(),
+            &Screen::Lobby(purpose) => lobby::page(self, purpose),
+            &Screen::Match(purpose) => setup::page(self, purpose),
+            Screen::Mods => setup::mods(self),
+            Screen::Join => front::join(self),
+            Screen::Pause => front::pause(self),
+            Screen::Results(title, detail) => front::results(title, detail),
+            Screen::Settings => options::index(),
+            Screen::Display => options::display(self),
+            Screen::Sound => options::sound(self),
+            Screen::Comfort => options::comfort(self),
+            &Screen::Player(seat) => options::player(self, seat),
+            &Screen::Keys(set) => options::keys(self, set),
+            Screen::Binding(binding) => binding.page(),
+            Screen::Typing(typing) => typing.page(),
+            Screen::Notice(title, words) => {
+                Page::new(Layout::Dialog, title, vec![Row::button("OK", Self::close)])
+                    .with_text(words)
+            }
+            Screen::Waiting(title, words, progress) => Page {
+                progress: *progress,
+                ..Page::new(
+                    Layout::Dialog,
+                    title,
+                    vec![Row::button("Cancel", Self::back)],
+                )
+                .with_text(words)
+            },
+        };
+        page.can_go_back = self.can_go_back();
+        for (list, focus) in page.lists.iter_mut().zip(open.focus) {
+            list.focus = focus.min(list.rows.len().saturating_sub(1));
+        }
+        Some(page)
+    }
+
+    /// Lets a screen that takes keys and buttons as they are have one. Returns whether it did.
+    pub fn capture(&mut self, event: &Event) -> bool {
+        match self.screen() {
+            Some(&Screen::Binding(binding)) => binding.capture(self, event),
+            Some(Screen::Typing(_)) => typing::capture(self, event),
+            _ => false,
+        }
+    }
+
+    pub fn step(&mut self, device: Device, step: Step) {
+        let Some(page) = self.page().filter(|_| !self.is_deaf()) else {
+            return;
+        };
+        self.device = Some(device);
+        let list = match self.screen() {
+            Some(&Screen::Lobby(purpose)) => lobby::route(self, purpose, device, step),
+            _ => Some(0),
+        };
+        let Some((list, List { rows, focus, .. })) = list.map(|list| (list, &page.lists[list]))
+        else {
+            return;
+        };
+        let across = if let Layout::Grid(across) = page.layout {
+            across as i32
+        } else {
+            1
+        };
+        let moved = |by: i32| (*focus as i32 + by).rem_euclid(rows.len().max(1) as i32) as usize;
+        match step {
+            Step::Up => self.focus(list, moved(-across)),
+            Step::Down => self.focus(list, moved(across)),
+            Step::Left if across > 1 => self.focus(list, moved(-1)),
+            Step::Right if across > 1 => self.focus(list, moved(1)),
+            Step::Left => self.nudge(&page, list, *focus, Nudge::By(-1)),
+            Step::Right => self.nudge(&page, list, *focus, Nudge::By(1)),
+            Step::Menu if self.screen() == Some(&Screen::Pause) => self.back(),
+            Step::Menu if across > 1 => typing::finish(self),
+            Step::Accept | Step::Menu => self.nudge(&page, list, *focus, Nudge::Press),
+            Step::Back => self.back(),
+        }
+    }
+
+    pub fn hover(&mut self, spot: Spot) {
+        if let Spot::Row(list, row, _) = spot {
+            self.focus(list, row);
+        }
+    }
+
+    pub fn click(&mut self, spot: Spot) {
+        let Some(page) = self.page().filter(|_| !self.is_deaf()) else {
+            return;
+        };
+        self.device = None;
+        self.hover(spot);
+        match spot {
+            Spot::Row(list, row, nudge) => self.nudge(&page, list, row, nudge),
+            Spot::More(row) => self.focus(0, row),
+            Spot::Back => self.back(),
+        }
+    }
+
+    /// Moves the focus of a long list, which takes the view with it.
+    pub fn scroll(&mut self, rows: i32) {
+        if let Some(list) = self
+            .page()
+            .filter(|page| page.layout != Layout::Cards)
+            .and_then(|mut page| page.lists.pop())
+        {
+            self.focus(
+                0,
+                list.focus
+                    .saturating_add_signed(rows as isize)
+                    .min(list.rows.len().saturating_sub(1)),
+            );
+        }
+    }
+
+    fn is_deaf(&self) -> bool {
+        matches!(self.stack.last(), Some(Open { screen: Screen::Results(..), age, .. }) if *age < GRACE)
+    }
+
+    fn focus(&mut self, list: usize, row: usize) {
+        let focus = self
+            .stack
+            .last_mut()
+            .and_then(|open| open.focus.get_mut(list));
+        if focus.is_some_and(|focus| std::mem::replace(focus, row) != row) {
+            self.chime("menu-move");
+        }
+    }
+
+    fn nudge(&mut self, page: &Page, list: usize, row: usize, nudge: Nudge) {
+        if let Some(row) = page.lists.get(list).and_then(|list| list.rows.get(row)) {
+            (row.act)(self, nudge);
+        }
+    }
+
+    fn can_go_back(&self) -> bool {
+        !matches!(self.screen(), Some(Screen::Main | Screen::Results(..)))
+    }
+
+    fn back(&mut self) {
+        if !self.can_go_back() {
+            return;
+        }
+        if let Some(Screen::Waiting(..)) = self.screen() {
+            self.orders.push(Order::Cancel);
+        }
+        self.chime("menu-back");
+        self.close();
+    }
+
+    fn close(&mut self) {
+        self.stack.pop();
+    }
+
+    fn chime(&mut self, name: &'static str) {
+        self.chimes.push(name);
+    }
+}
