@@ -12,6 +12,8 @@ use crate::scene::{Scene, View};
 
 /// Nothing farther than this many metres is marked, but for the nearest foe.
 const RANGE: f32 = 130.0;
+/// More names than this would hide the fight.
+const MOST_TAGS: usize = 12;
 
 /// Where `point` is in the view, if it is in it.
 pub(super) fn place_of(brush: &Brush, view: &View, point: Vec3) -> Option<Pos2> {
@@ -34,30 +36,34 @@ pub(super) fn draw(brush: &Brush, scene: &Scene, view: &View) {
         }
     }
 
-    let is_foe = |tank: &&Tank| is_foe_of(scene, view.player, tank);
-    let others: Vec<_> = sight
+    let mut others: Vec<_> = sight
         .tanks
         .iter()
-        .filter(|tank| {
-            tank.status.player != view.player && !is_hidden_from(scene, view.player, tank)
-        })
+        .filter(|tank| tank.status.player != view.player)
         .collect();
+    others.sort_by_key(|tank| eye.distance(tank.motion.position).to_bits());
+    let is_lit = |tank: &Tank| !is_hidden_from(scene, view.player, tank);
     let nearest = others
         .iter()
-        .copied()
-        .filter(is_foe)
-        .min_by_key(|tank| eye.distance(tank.motion.position) as u32)
+        .find(|tank| is_foe_of(scene, view.player, tank) && is_lit(tank))
         .map(|tank| tank.id);
+    let mut tags = 0;
     for tank in others {
         let height = scene.setting.definitions.tank(tank.status.kind).size.y;
         let top = tank.motion.position + Vec3::Y * height * 0.7;
-        let is_seen = eye.distance(top) < RANGE && scene.setting.arena.sees(eye, top);
-        let colour = legible(scene.paint(tank.status.player));
+        let is_seen =
+            || eye.distance(top) < RANGE && scene.setting.arena.sees(eye, top) && is_lit(tank);
+        let colour = || legible(scene.paint(tank.status.player));
         match place_of(brush, view, top + Vec3::Y * 1.2) {
-            Some(place) if is_seen => draw_tag(brush, scene, tank, place),
-            Some(place) if nearest == Some(tank.id) => draw_arrow(brush, colour, place, Vec2::DOWN),
+            Some(place) if tags < MOST_TAGS && is_seen() => {
+                draw_tag(brush, scene, tank, place);
+                tags += 1;
+            }
+            Some(place) if nearest == Some(tank.id) => {
+                draw_arrow(brush, colour(), place, Vec2::DOWN)
+            }
             None if nearest == Some(tank.id) => {
-                draw_bearing(brush, view, tank.motion.position, colour)
+                draw_bearing(brush, view, tank.motion.position, colour())
             }
             _ => {}
         }

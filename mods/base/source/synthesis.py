@@ -1,4 +1,4 @@
-"""The parts that sounds are made from. Filters work on the whole spectrum, so what loops stays seamless."""
+"""The parts of sounds. Filters work on the whole spectrum, so what loops stays seamless."""
 
 import subprocess
 from pathlib import Path
@@ -46,7 +46,8 @@ def decay(seconds: float, lag: float, attack: float = 0.002) -> Wave:
 
 
 def sine(seconds: float, pitch: float | Wave) -> Wave:
-    return np.sin(2 * np.pi * np.cumsum(pitch + 0 * clock(seconds)) / RATE)
+    turns: Wave = np.cumsum(pitch + 0 * clock(seconds)) / RATE
+    return np.sin(2 * np.pi * turns)
 
 
 def glide(seconds: float, start: float, end: float, lag: float) -> Wave:
