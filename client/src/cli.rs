@@ -41,6 +41,12 @@ Examples:
   treadfall join 192.168.1.20:4000 --players 2
   treadfall join localhost --headless --autopilot --seconds 30 --json")]
     Join(Join),
+    /// List the servers on the LAN, and those in a directory
+    #[command(after_help = "\
+Examples:
+  treadfall servers
+  treadfall servers --directory directory.example.org --json")]
+    Servers(Servers),
     /// Draw one picture of a match, with no display
     #[command(after_help = "\
 Examples:
@@ -143,9 +149,28 @@ pub(crate) struct Play {
 }
 
 #[derive(Args)]
+pub(crate) struct Servers {
+    /// [default: the one in the settings, if any]
+    #[arg(long, value_name = "ADDRESS")]
+    pub(crate) directory: Option<String>,
+    /// How long to look for
+    #[arg(long, value_name = "S", value_parser = seconds, default_value = "1.8")]
+    pub(crate) seconds: Duration,
+    /// Print them as one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Args)]
 pub(crate) struct Join {
-    /// A host name or IP address, with :PORT if that is not 27876
+    /// An invite, or a host name or IP address, with :PORT if that is not 27876
+    #[arg(value_name = "ADDRESS|INVITE")]
     pub(crate) address: String,
+    #[arg(long, env = "TREADFALL_PASSWORD", hide_env_values = true)]
+    pub(crate) password: Option<String>,
+    /// Watch, and take no seat
+    #[arg(long, conflicts_with_all = ["players", "autopilot"])]
+    pub(crate) spectate: bool,
     /// People at this machine
     #[arg(long, value_name = "1-4", default_value_t = 1, value_parser = value_parser!(u8).range(1..=4))]
     pub(crate) players: u8,

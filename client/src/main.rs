@@ -9,25 +9,30 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Parser;
 use serde::Serialize;
-use treadfall::app::{self, Address, Autopilot, LightCache, Online, Remote, Shell, hello};
+use treadfall::app::{self, Autopilot, Browser, LightCache, Online, Remote, Shell, hello};
 use treadfall::render::{GraphicsFlags, Quality};
 use treadfall::scene::Camera;
 use treadfall_server::{MatchArgs, Setup, check, command};
 
+use treadfall::settings::Settings;
+use treadfall_server::command::LogFormat;
 use treadfall_shared::content::{Looks, Mods, Package, Watch};
 use treadfall_shared::home::Home;
+use treadfall_shared::link::Address;
+use treadfall_shared::protocol::Hello;
 
 use self::cli::{Cli, Command};
 
 fn main() -> ExitCode {
     let Some(chosen) = Cli::parse().command else {
-        return command::run(|| {
+        return command::run(LogFormat::Text, || {
             app::open_window(Shell::new(Home::locate()?, GraphicsFlags::default()))
         });
     };
-    command::run(|| match chosen {
+    command::run(LogFormat::Text, || match chosen {
         Command::Play(args) => play(&args),
         Command::Join(args) => join(&args),
+        Command::Servers(args) => servers(&args),
         Command::Screenshot(args) => screenshot(&args),
         Command::New {
             kind: cli::Template::Map,
@@ -63,11 +68,22 @@ fn join(args: &cli::Join) -> Result<()> {
     let hello = match &mut shell {
         Some(shell) => {
             shell.seat(players, args.name.clone(), args.tank.clone());
+            shell.menus.net.is_watching = args.spectate;
             shell.hello()
         }
-        None => hello(players, args.name.as_deref(), args.tank.clone()),
+        None => hello(
+            if args.spectate { 0 } else { players },
+            args.name.as_deref(),
+            args.tank.clone(),
+        ),
     };
-    let remote = Remote::new(hello, &home)?;
+    let remote = Remote::new(
+        Hello {
+            password: args.password.clone(),
+            ..hello
+        },
+        &home,
+    )?;
     if !args.mods.is_empty() {
         remote.lock().0.wear(Looks::cosmetic(&Mods::load(
             &args.mods,
@@ -88,11 +104,57 @@ fn join(args: &cli::Join) -> Result<()> {
             app::open_window(shell)
         }
         None => online.run_headless(autopilot),
-    }?;
+    }
+    .map_err(|error| {
+        match error.root_cause().to_string() == treadfall_shared::protocol::PASSWORD_NEEDED {
+            true => anyhow::anyhow!("{error:#}; give it with --password"),
+            false => error,
+        }
+    })?;
     if args.json || args.headless {
         command::print(&remote.lock().0.report(), args.json)?;
     }
     Ok(())
+}
+
+fn servers(args: &cli::Servers) -> Result<()> {
+    let saved = || anyhow::Ok(Settings::load(&Home::locate()?)?.directory);
+    let directory = args.directory.clone().map_or_else(saved, Ok)?;
+    let browser = Browser::start(true, Some(directory).filter(|name| !name.is_empty()));
+    std::thread::sleep(args.seconds);
+    let (servers, trouble) = browser.findings();
+    trouble
+        .iter()
+        .for_each(|trouble| tracing::warn!("{trouble}"));
+    if args.json {
+        return command::print(&serde_json::json!({ "servers": servers }), true);
+    }
+    let line = |app::Found {
+                    card,
+                    address,
+                    ping_ms,
+                }: &app::Found| {
+        let ping = ping_ms.map_or("no ping".into(), |ping| format!("{ping} ms"));
+        let lock = if card.has_password {
+            ", with a password"
+        } else {
+            ""
+        };
+        format!(
+            "{}: {} on {}, {} of {} players, {ping}{lock}\n  {address}",
+            card.name, card.mode, card.map, card.players, card.max_players
+        )
+    };
+    let lines: Vec<_> = servers.iter().map(line).collect();
+    Ok(writeln!(
+        std::io::stdout(),
+        "{}",
+        if lines.is_empty() {
+            "no servers were found".into()
+        } else {
+            lines.join("\n")
+        }
+    )?)
 }
 
 fn load(map: Option<&String>, mods: Vec<String>) -> Result<Setup> {

@@ -13,14 +13,27 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum LogFormat {
+    #[default]
+    Text,
+    /// One object a line
+    Json,
+}
+
 /// Runs a program's work with logs on standard error, and turns a failure into one message.
-pub fn run(work: impl FnOnce() -> Result<()>) -> ExitCode {
-    let ours = Targets::new().with_target("treadfall", Level::INFO);
-    tracing_subscriber::fmt()
+pub fn run(format: LogFormat, work: impl FnOnce() -> Result<()>) -> ExitCode {
+    let lines = tracing_subscriber::fmt::layer()
         .with_writer(std::io::stderr)
         .with_target(false)
-        .finish()
-        .with(ours)
+        .log_internal_errors(false);
+    let lines = match format {
+        LogFormat::Text => lines.boxed(),
+        LogFormat::Json => lines.json().flatten_event(true).boxed(),
+    };
+    tracing_subscriber::registry()
+        .with(lines)
+        .with(Targets::new().with_target("treadfall", Level::INFO))
         .init();
     match work() {
         Ok(()) => ExitCode::SUCCESS,

@@ -4,14 +4,18 @@ pub mod bot;
 pub mod check;
 pub mod command;
 mod content;
+pub mod directory;
 mod game;
 pub mod host;
 pub mod nav;
 mod replicate;
 mod script;
 mod setup;
+pub mod word;
 
 pub use content::{Content, Origin};
-pub use game::{Match, Mode, Report, Stage, TankOrder, Venue, modes};
+pub use game::{
+    Errand, Match, Mode, Outcome, Policy, Report, Stage, TankOrder, Venue, Visitor, modes,
+};
 pub use script::{Blurb, OptionValue};
 pub use setup::{MatchArgs, Setup};

@@ -43,9 +43,9 @@ pub struct MatchArgs {
     /// Bots besides the players [default: enough for two tanks; none on a dedicated server]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=MAX_PLAYERS as i64))]
     pub bots: Option<u16>,
-    /// How well the bots fight
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    pub skill: Skill,
+    /// How well the bots fight [default: normal]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub skill: Option<Skill>,
     /// Decides the arena, the crates and the bots' choices [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -96,7 +96,7 @@ impl MatchArgs {
             content: origin.load(&mut watch)?,
             origin: Some((origin, watch)),
             options: self.options.clone(),
-            skill: self.skill,
+            skill: self.skill.unwrap_or_default(),
             mode: self.mode.as_deref().unwrap_or(usual_mode).to_owned(),
             bots,
             max_players,

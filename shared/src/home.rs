@@ -2,9 +2,9 @@
 
 use std::fs;
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::content::{parse_toml, parse_versioned_toml};
@@ -54,22 +54,20 @@ impl Home {
 
     /// The TOML file `name`, or `None` if it has never been saved.
     pub fn load<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        let path = self.path(name);
-        let label = path.display().to_string();
-        let text = match fs::read_to_string(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            result => result.with_context(|| format!("cannot read {label}"))?,
-        };
-        let format = parse_toml::<Version>(&label, &text)?.format.unwrap_or(1);
-        ensure!(
-            format == FORMAT,
-            "{label} has format {format}; update Treadfall to read it"
-        );
-        parse_versioned_toml(&label, &text).map(Some)
+        read(&self.path(name))
     }
 
     /// Replaces the file `name` in one step, readable by its owner alone.
     pub fn save(&self, name: &str, body: &impl Serialize) -> Result<()> {
+        self.write(name, body, true)
+    }
+
+    /// The same, but it fails if the file is there.
+    pub fn save_new(&self, name: &str, body: &impl Serialize) -> Result<()> {
+        self.write(name, body, false)
+    }
+
+    fn write(&self, name: &str, body: &impl Serialize, may_replace: bool) -> Result<()> {
         let path = self.path(name);
         let write = || -> Result<()> {
             fs::create_dir_all(&self.0)?;
@@ -82,11 +80,33 @@ impl Home {
                 .as_bytes(),
             )?;
             file.as_file().sync_all()?;
-            file.persist(&path)?;
+            if may_replace {
+                file.persist(&path)
+            } else {
+                file.persist_noclobber(&path)
+            }?;
             Ok(())
         };
         write().with_context(|| format!("cannot write {}", path.display()))
     }
+}
+
+/// A TOML file that has a format, or `None` if it is not there.
+pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    let label = path.display().to_string();
+    let text = match fs::read_to_string(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        Err(error) if error.kind() == ErrorKind::InvalidData => {
+            bail!("{label} is not UTF-8 text; save it as UTF-8")
+        }
+        result => result.with_context(|| format!("cannot read {label}"))?,
+    };
+    let format = parse_toml::<Version>(&label, &text)?.format.unwrap_or(1);
+    ensure!(
+        format == FORMAT,
+        "{label} has format {format}; update Treadfall to read it"
+    );
+    parse_versioned_toml(&label, &text).map(Some)
 }
 
 #[cfg(test)]

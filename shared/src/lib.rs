@@ -1,5 +1,6 @@
 //! What the server and the client agree on: content, the arena, the simulation and the protocol.
 
+pub mod allowance;
 pub mod arena;
 pub mod codec;
 pub mod content;

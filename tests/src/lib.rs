@@ -9,6 +9,8 @@ mod commands;
 mod couch;
 pub mod harness;
 #[cfg(test)]
+mod hosting;
+#[cfg(test)]
 mod importing;
 #[cfg(test)]
 mod light;

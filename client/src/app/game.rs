@@ -8,9 +8,10 @@ use anyhow::{Result, anyhow};
 use treadfall_shared::home::Home;
 use treadfall_shared::sim::{Controls, Sight, Tank};
 
-use super::{Address, Autopilot, Local, Presenter, Remote};
+use super::{Autopilot, Local, Presenter, Remote};
 use crate::input::Hands;
 use crate::session::{Pilot, Session};
+use treadfall_shared::link::Address;
 
 /// A local match waits for a frame that takes longer than this, rather than run on unseen.
 const LONGEST_FRAME: Duration = Duration::from_millis(500);

@@ -1,50 +1,46 @@
-//! A server for the LAN, on a thread of this program. Its host joins it like anyone else.
+//! A server on a thread of this program. Its host joins it like anyone else.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc::{self, Receiver};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow};
 use treadfall_server::Setup;
-use treadfall_server::host::Dedicated;
+use treadfall_server::host::{Bulletin, Config, Dedicated};
 use treadfall_shared::home::Home;
-use treadfall_shared::link::{Identity, PortInUse};
-use treadfall_shared::protocol::DEFAULT_PORT;
+use treadfall_shared::link::PortInUse;
 
 /// It stops when this is dropped.
 pub(super) struct Hosting {
     address: SocketAddr,
+    pub(super) bulletins: Receiver<Bulletin>,
     stop: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Hosting {
-    /// Listens on `address`, or on the usual port of every interface.
-    pub(super) fn start(setup: Setup, address: Option<SocketAddr>, home: &Home) -> Result<Self> {
-        let (identity, stop, (report, outcome)) = (
-            Identity::lasting(home)?,
-            Arc::<AtomicBool>::default(),
-            mpsc::channel(),
-        );
-        let stopper = Arc::clone(&stop);
+    pub(super) fn start(setup: Setup, config: Config, home: Home) -> Result<Self> {
+        let ((report, outcome), (publish, bulletins)) = (mpsc::channel(), mpsc::channel());
         let thread = thread::spawn(move || {
             match Dedicated::listen(
                 Setup {
                     awaits_people: true,
                     ..setup
                 },
-                address,
-                &identity,
+                config,
+                None,
+                home,
             ) {
                 Ok(server) => {
-                    _ = report.send(Ok(server.address()));
-                    server.stop_on(stopper).run(None);
+                    _ = report.send(Ok((server.address(), Arc::clone(&server.stop))));
+                    server.run(None, |bulletin| _ = publish.send(bulletin));
                 }
                 Err(error) => _ = report.send(Err(error)),
             }
         });
-        let address = outcome
+        let (address, stop) = outcome
             .recv()?
             .map_err(|error| match error.downcast_ref() {
                 Some(PortInUse(address)) => anyhow!(
@@ -55,6 +51,7 @@ impl Hosting {
             })?;
         Ok(Self {
             address,
+            bulletins,
             stop,
             thread: Some(thread),
         })
@@ -68,38 +65,6 @@ impl Hosting {
             self.address.port(),
         )
             .into()
-    }
-
-    /// Tells the host what others should type.
-    pub(super) fn invitation(&self) -> String {
-        let mut ips = vec![self.address.ip()];
-        if self.address.ip().is_unspecified() {
-            let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-            ips = interfaces
-                .iter()
-                .filter(|interface| !interface.is_loopback())
-                .map(if_addrs::Interface::ip)
-                .collect();
-            ips.sort_by_key(IpAddr::is_ipv6);
-        }
-        let typed = |&ip: &IpAddr| match self.address.port() {
-            DEFAULT_PORT => ip.to_string(),
-            port => SocketAddr::new(ip, port).to_string(),
-        };
-        let has_ipv4 = ips.iter().any(IpAddr::is_ipv4);
-        match ips
-            .iter()
-            .filter(|ip| ip.is_ipv4() == has_ipv4)
-            .take(3)
-            .map(typed)
-            .collect::<Vec<_>>()
-            .join(" or ")
-        {
-            none if none.is_empty() => {
-                "This computer is on no network, so nobody else can join.".into()
-            }
-            some => format!("Others can join at {some}"),
-        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use treadfall_server::host::Reloader;
 use treadfall_server::{Match, Setup};
-use treadfall_shared::link::{ConnectionId, LinkEvent};
+use treadfall_shared::link::{ConnectionId, LinkEvent, Party};
 use treadfall_shared::protocol::{Hello, MAX_SEATS};
 use treadfall_shared::sim::TICK;
 
@@ -44,7 +44,7 @@ impl Local {
         };
         local
             .game
-            .handle(local.now, CONNECTION, LinkEvent::Opened(None));
+            .handle(local.now, CONNECTION, LinkEvent::Opened(Party::LOCAL));
         local.session.open();
         // Hello and the plan, then ready and the welcome.
         local.exchange()?;

@@ -1,12 +1,11 @@
 //! Puts the pieces together into the things that a player can run.
 
-mod address;
 mod autopilot;
 mod bakery;
+mod browser;
 mod cache;
 mod game;
 mod hosting;
-mod line;
 mod local;
 mod presenter;
 mod rehearsal;
@@ -20,9 +19,9 @@ mod window;
 
 use treadfall_shared::protocol::{Entrant, Hello};
 
-pub use address::Address;
 pub use autopilot::Autopilot;
 pub use bakery::{BakeReport, Baking, bake_and_sample, cores};
+pub use browser::{Browser, Found};
 pub use cache::{DownloadCache, LightCache};
 pub use game::Online;
 pub use local::Local;
@@ -50,8 +49,9 @@ pub fn hello(players: usize, name: Option<&str>, tank: Option<String>) -> Hello 
         ..Entrant::default()
     };
     Hello {
-        secret: 0,
+        watcher: name.unwrap_or("Player").into(),
         entrants: std::array::from_fn(|seat| (seat < players).then(|| entrant(seat + 1))),
+        ..Hello::default()
     }
 }
 

@@ -5,14 +5,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use treadfall_shared::home::Home;
-use treadfall_shared::link::{ConnectionId, LinkEvent, Packet, new_secret};
-use treadfall_shared::protocol::{Hello, PLAYER_LEFT, SERVER_STOPPED};
+use treadfall_shared::link::{Address, Line, LinkEvent, Packet, new_secret};
+use treadfall_shared::protocol::{Hello, SERVER_STOPPED};
 use treadfall_shared::sim::TICK;
 
-use super::line::{Line, State};
-use super::{Address, DownloadCache};
+use super::DownloadCache;
 use crate::session::{Loaded, Pilot, Session};
 
 /// How long the first attempt may take, and for how long a broken link is dialled again.
@@ -67,7 +66,7 @@ impl Remote {
         let mut line = Line::new(server, home)?;
 
         let outcome = self.play(&mut line, length, pilot);
-        line.network.shut_down(PLAYER_LEFT);
+        line.hang_up();
         let verb = if self.lock().0.world().is_some() {
             "lost the match on"
         } else {
@@ -92,7 +91,7 @@ impl Remote {
                 tracing::info!("match started");
                 joined = Some(Instant::now());
             }
-            if is_greeted && matches!(line.state, State::Up(_)) {
+            if is_greeted && line.is_up() {
                 last_up = Instant::now();
             } else if last_up.elapsed()
                 > if is_greeted {
@@ -101,17 +100,10 @@ impl Remote {
                     JOIN_TIMEOUT
                 }
             {
-                bail!(
-                    "no answer; check the address, and that the server runs and its UDP port is open"
-                );
+                return Err(line.explain_silence());
             }
-            line.dial_if_down()?;
-            let mut events = Vec::new();
-            line.network.wait_until(Instant::now() + wait, |id, event| {
-                events.push((self.started.elapsed(), id, event))
-            });
-            for (arrived, id, event) in events {
-                self.handle(line, arrived, id, event)?;
+            for (arrived, event) in line.wait_until(Instant::now() + wait)? {
+                self.handle(arrived - self.started, event)?;
             }
         }
         Ok(())
@@ -151,11 +143,7 @@ impl Remote {
     fn advance(&self, line: &mut Line, pilot: &mut dyn Pilot) -> (Duration, bool) {
         let (mut session, now) = self.lock();
         session.advance(now, pilot);
-        for packet in session.outgoing() {
-            if let State::Up(id) = line.state {
-                line.network.send(id, packet);
-            }
-        }
+        session.outgoing().for_each(|packet| line.send(packet));
         // A download goes as fast as its answers are seen.
         let share = if session.download().is_some() {
             0.1
@@ -165,36 +153,18 @@ impl Remote {
         (TICK.mul_f32(share), session.world().is_some())
     }
 
-    fn handle(
-        &self,
-        line: &mut Line,
-        now: Duration,
-        id: ConnectionId,
-        event: LinkEvent,
-    ) -> Result<()> {
-        let is_current = line.state == State::Up(id);
+    fn handle(&self, now: Duration, event: LinkEvent) -> Result<()> {
+        let session = &mut self.lock().0;
         match event {
-            LinkEvent::Opened(key) => {
-                if line.opened(id, key)? {
-                    self.lock().0.open();
-                }
-            }
+            LinkEvent::Opened(_) => session.open(),
             LinkEvent::Received(Packet::Close(reason))
-                if is_current && reason == SERVER_STOPPED && self.lock().0.world().is_some() =>
+                if reason == SERVER_STOPPED && session.world().is_some() =>
             {
                 tracing::info!("{reason}");
                 self.leave();
             }
-            LinkEvent::Received(packet) if is_current => self.lock().0.receive(now, packet)?,
-            LinkEvent::Lost(cause) if is_current => {
-                tracing::warn!(
-                    "the link to {} broke ({cause}); reconnecting",
-                    line.server.name
-                );
-                line.state = State::Down;
-            }
-            LinkEvent::Lost(_) | LinkEvent::Received(Packet::Close(_)) => line.failed(id),
-            LinkEvent::Received(_) => {}
+            LinkEvent::Received(packet) => session.receive(now, packet)?,
+            LinkEvent::Lost(cause) => tracing::warn!("the link broke ({cause}); reconnecting"),
         }
         Ok(())
     }

@@ -8,11 +8,12 @@ use fastrand::Rng;
 use glam::Vec3;
 use serde::Serialize;
 use treadfall_shared::content::WeaponDef;
-use treadfall_shared::link::{ConnectionId, LinkEvent, Network, Packet, new_secret};
+use treadfall_shared::link::{
+    Address, ConnectionId, Identity, LinkEvent, Network, Packet, new_secret,
+};
 use treadfall_shared::protocol::{Hello, Notice, PLAYER_LEFT, Record, Request, Update};
 use treadfall_shared::sim::{Controls, PlayerId, TICK, TankId, ballistics, ticks, wrap};
 
-use super::Address;
 use crate::session::Channel;
 
 const JOIN_TIMEOUT: Duration = Duration::from_secs(9);
@@ -31,7 +32,7 @@ pub struct SwarmReport {
 /// Connects `clients` to `server`, then plays for `length`.
 pub fn swarm(server: &Address, clients: usize, length: Duration) -> Result<SwarmReport> {
     let mut swarm = Swarm {
-        network: Network::new()?,
+        network: Network::new(&Identity::generate()?)?,
         drones: BTreeMap::new(),
         started: Instant::now(),
     };

@@ -30,7 +30,7 @@ pub(super) struct Aim {
     swing: f32,
     swinging: f32,
     /// The yaw in the world that was last asked for.
-    yaw: f32,
+    pub(super) yaw: f32,
     tank: Option<TankId>,
     is_helped: bool,
 }

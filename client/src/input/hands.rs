@@ -113,6 +113,26 @@ impl Hands {
         self.seats.each_ref().map(|seat| seat.aim.gaze())
     }
 
+    /// For a spectator, who has the first seat's controls: how they fly, where they look, and whether they
+    /// have asked for the next player. `yaw` is the way that they face while they do not choose that.
+    pub fn spectate(&mut self, yaw: f32, elapsed: f32) -> (Vec2, Option<Gaze>, bool) {
+        let number = self.couch.taken().next().map_or(0, |(seat, _)| seat);
+        let (
+            Grip {
+                drive,
+                turret: [left, right],
+                ..
+            },
+            seat,
+        ) = (self.grip(number), &mut self.seats[number]);
+        seat.aim.yaw = yaw;
+        if left != right {
+            seat.aim
+                .look(Vec2::X * (f32::from(right) - f32::from(left)) * 2.0 * elapsed);
+        }
+        (drive, seat.aim.gaze(), std::mem::take(&mut seat.has_tapped))
+    }
+
     pub fn want_scores(&self) -> [bool; MAX_SEATS] {
         std::array::from_fn(|seat| self.grip(seat).scores)
     }

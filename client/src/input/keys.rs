@@ -6,7 +6,7 @@ use glium::winit::keyboard::{KeyCode, PhysicalKey};
 use glium::winit::platform::scancode::PhysicalKeyExtScancode;
 use serde::{Deserialize, Serialize};
 
-use crate::settings::word;
+use treadfall_server::word;
 
 /// In the settings it has the name of the key in that place on a US keyboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ impl Key {
     pub fn is_reserved(self) -> bool {
         matches!(
             self.0,
-            KeyCode::Escape | KeyCode::F3 | KeyCode::F4 | KeyCode::F11
+            KeyCode::Escape | KeyCode::F1 | KeyCode::F2 | KeyCode::F3 | KeyCode::F4 | KeyCode::F11
         )
     }
 }

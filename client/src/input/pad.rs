@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::settings::word;
+use treadfall_server::word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PadId(pub usize);

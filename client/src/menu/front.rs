@@ -1,10 +1,8 @@
 //! The screens that lead into a match and out of it.
 
-use treadfall_shared::text::plain;
+use super::page::{Layout, Page, Row};
 
-use super::page::{Layout, Page, Row, Value};
-use super::typing::{Field, Typing};
-use super::{Menus, Order, Purpose, Screen};
+use super::{Menus, Order, Purpose, Screen, online};
 use crate::input::{Couch, Device};
 
 pub(super) fn opener(label: &str, screen: Screen) -> Row {
@@ -34,24 +32,13 @@ pub(super) fn main() -> Page {
         Row::button("Quick Play", quick).with_hint("A duel against a bot"),
         lobby("Custom match", Purpose::Play)
             .with_hint("Up to four players on this screen, on any map"),
-        lobby("Host on the LAN", Purpose::Host).with_hint("The same, and other computers can join"),
+        lobby("Host a match", Purpose::Host)
+            .with_hint("The same, for friends on the LAN or online"),
         lobby("Join a server", Purpose::Join).with_hint("Bring the whole couch"),
         opener("Settings", Screen::Settings),
         order("Quit", Order::Quit),
     ];
     Page::new(Layout::Title, "TREADFALL", rows)
-}
-
-pub(super) fn join(menus: &Menus) -> Page {
-    let typing = Screen::Typing(Typing::new(Field::Address, &menus.address));
-    let mut rows = vec![
-        opener("Type an address", typing).with_hint("The host finds it by pausing their match"),
-    ];
-    rows.extend(menus.settings.recent_servers.iter().map(|address| {
-        order(&plain(address, 60), Order::Join(address.clone()))
-            .showing(Value::Words("Recent".into()))
-    }));
-    Page::new(Layout::Sheet, "Join a server", rows)
 }
 
 pub(super) fn pause(menus: &Menus) -> Page {
@@ -61,12 +48,11 @@ pub(super) fn pause(menus: &Menus) -> Page {
             .with_hint("Join, leave, or change colour and tank"),
         opener("Settings", Screen::Settings),
     ];
-    rows.extend(
-        menus
-            .server
-            .is_none()
-            .then(|| order("Restart", Order::Rematch)),
-    );
+    rows.extend(if menus.server.is_some() {
+        online::match_rows(menus)
+    } else {
+        vec![order("Restart", Order::Rematch)]
+    });
     rows.extend([leave("Leave the match", &[]), order("Quit", Order::Quit)]);
     let lost = menus.couch.abandoned().map(|seat| {
         format!(

@@ -4,14 +4,17 @@
 mod binding;
 mod front;
 mod lobby;
+mod online;
 mod options;
 mod page;
 mod setup;
 mod typing;
 
 use treadfall_server::Mode;
-use treadfall_shared::protocol::MAX_SEATS;
+use treadfall_shared::link::KeyChanged;
+use treadfall_shared::protocol::{MAX_SEATS, Request};
 
+pub use online::{Listed, Net, Talker};
 pub use page::{Layout, List, Nudge, Page, Row, Spot, Value};
 
 use self::binding::Binding;
@@ -30,6 +33,12 @@ pub enum Screen {
     Mods,
     Join,
     Pause,
+    Talk,
+    Mute,
+    VoteMap,
+    VoteKick,
+    /// A server whose key has changed, and what was typed to join it.
+    NewKey(KeyChanged, String),
     /// With the mode's title and detail.
     Results(String, String),
     Settings,
@@ -61,7 +70,12 @@ pub enum Order {
     QuickPlay,
     Play,
     Host,
-    Join(String),
+    /// An address or an invite, and a password.
+    Join(String, Option<String>),
+    Trust(KeyChanged),
+    Send(Request),
+    /// To the clipboard.
+    Copy(String),
     Rematch,
     /// Gives up on what is being waited for.
     Cancel,
@@ -95,6 +109,7 @@ pub struct Menus {
     pub couch: Couch,
     pub labels: KeyLabels,
     pub offer: Offer,
+    pub net: Net,
     /// While a match runs on a server, a line that says where.
     pub server: Option<String>,
     pub orders: Vec<Order>,
@@ -177,7 +192,12 @@ impl Menus {
             &Screen::Lobby(purpose) => lobby::page(self, purpose),
             &Screen::Match(purpose) => setup::page(self, purpose),
             Screen::Mods => setup::mods(self),
-            Screen::Join => front::join(self),
+            Screen::Join => online::join(self),
+            Screen::Talk => online::talk(self),
+            Screen::Mute => online::mute(self),
+            Screen::VoteMap => online::vote_map(self),
+            Screen::VoteKick => online::vote_kick(self),
+            Screen::NewKey(change, typed) => online::new_key(change, typed),
             Screen::Pause => front::pause(self),
             Screen::Results(title, detail) => front::results(title, detail),
             Screen::Settings => options::index(),

@@ -4,7 +4,8 @@ use clap::ValueEnum;
 use glam::Vec3;
 
 use super::Menus;
-use crate::settings::{Dial, Settings, word};
+use crate::settings::{Dial, Settings};
+use treadfall_server::word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {

@@ -5,7 +5,7 @@ use treadfall_server::{Mode, OptionValue};
 use super::front::{opener, order};
 use super::page::{Layout, Page, Row, Value, cycle, on_or_off, sentence, titled};
 use super::typing::{Field, Typing};
-use super::{Menus, Order, Purpose, Screen};
+use super::{Menus, Order, Purpose, Screen, online};
 use crate::settings::Choices;
 
 pub(super) fn page(menus: &Menus, purpose: Purpose) -> Page {
@@ -40,6 +40,9 @@ pub(super) fn page(menus: &Menus, purpose: Purpose) -> Page {
         Row::one_of("Bot skill", menus, |settings| &mut settings.choices.skill),
         opener("Mods", Screen::Mods).showing(Value::Words(mods)),
     ];
+    if purpose == Purpose::Host {
+        rows.splice(1..1, online::hosting_rows(menus));
+    }
     rows.extend(
         mode.iter()
             .flat_map(|mode| &mode.blurb.options)
@@ -57,7 +60,7 @@ pub(super) fn page(menus: &Menus, purpose: Purpose) -> Page {
         offer.failure.clone().or(mode.map(about))
     };
     let title = if purpose == Purpose::Host {
-        "Host on the LAN"
+        "Host a match"
     } else {
         "Custom match"
     };

@@ -1,7 +1,7 @@
 //! A line of text, typed on the keyboard or picked out letter by letter.
 
 use glium::winit::keyboard::KeyCode;
-use treadfall_shared::protocol::MAX_NAME_CHARS;
+use treadfall_shared::protocol::{MAX_NAME_CHARS, Request};
 use treadfall_shared::text::plain;
 
 use super::page::{Layout, Page, Row};
@@ -10,7 +10,7 @@ use crate::input::{Event, Key};
 
 const ACROSS: usize = 10;
 /// With the four keys that follow them, they fill their rows.
-const LETTERS: &str = "1234567890abcdefghijklmnopqrstuvwxyz.:-_[]'!?/";
+const LETTERS: &str = "1234567890abcdefghijklmnopqrstuvwxyz.:-_[]@,?/";
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Field {
@@ -19,6 +19,12 @@ pub(super) enum Field {
     Address,
     /// One of the mode's.
     Option(String),
+    Directory,
+    HostPassword,
+    /// For this address, and with whether the last was wrong.
+    Password(String, bool),
+    /// With whether it is for the team alone.
+    Chat(bool),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +32,8 @@ pub struct Typing {
     field: Field,
     text: String,
     is_shifted: bool,
+    /// Whether it is one line over the match, with no letters to pick.
+    is_inline: bool,
 }
 
 impl Typing {
@@ -34,7 +42,21 @@ impl Typing {
             is_shifted: text.is_empty() && matches!(field, Field::Name(_)),
             field,
             text: text.into(),
+            is_inline: false,
         }
+    }
+
+    pub(super) fn inline(field: Field) -> Self {
+        Self {
+            is_inline: true,
+            ..Self::new(field, "")
+        }
+    }
+
+    /// What is shown over the match, if it is typed there.
+    pub fn line(&self) -> Option<String> {
+        self.is_inline
+            .then(|| format!("{}: {}_", self.title(), self.text))
     }
 
     pub(super) fn page(&self) -> Page {
@@ -62,12 +84,27 @@ impl Typing {
             key("Erase".into(), Box::new(|typing| _ = typing.text.pop())),
             Row::button("Done", finish),
         ]);
-        let title = match &self.field {
-            Field::Name(seat) => format!("Player {}'s name", seat + 1),
-            Field::Address => "The server's address".into(),
-            Field::Option(name) => super::page::titled(name),
+        let is_secret = matches!(self.field, Field::Password(..));
+        let text = if is_secret {
+            "•".repeat(self.text.chars().count())
+        } else {
+            self.text.clone()
         };
-        Page::new(Layout::Grid(ACROSS), title, rows).with_text(&self.text)
+        Page::new(Layout::Grid(ACROSS), self.title(), rows).with_text(text)
+    }
+
+    fn title(&self) -> String {
+        match &self.field {
+            Field::Name(seat) => format!("Player {}'s name", seat + 1),
+            Field::Address => "An address, or Ctrl+V for an invite".into(),
+            Field::Option(name) => super::page::titled(name),
+            Field::Directory => "The directory's address".into(),
+            Field::HostPassword => "A password, or nothing for none".into(),
+            Field::Password(_, false) => "This server has a password".into(),
+            Field::Password(_, true) => "That password was wrong".into(),
+            Field::Chat(false) => "To all".into(),
+            Field::Chat(true) => "To your team".into(),
+        }
     }
 
     fn add(&mut self, text: &str) {
@@ -110,10 +147,19 @@ pub(super) fn finish(menus: &mut Menus) {
     match field {
         Field::Name(seat) => menus.settings.players[seat].name = text,
         Field::Option(name) => _ = menus.settings.choices.options.insert(name, text),
+        Field::Directory => menus.settings.directory = text,
+        Field::HostPassword => menus.net.password = text,
+        Field::Password(address, _) => menus.orders.push(Order::Join(address, Some(text))),
+        Field::Chat(is_for_team) => {
+            menus
+                .orders
+                .push(Order::Send(Request::Say { text, is_for_team }));
+            menus.show([]);
+        }
         Field::Address => {
             menus
                 .orders
-                .extend((!text.is_empty()).then(|| Order::Join(text.clone())));
+                .extend((!text.is_empty()).then(|| Order::Join(text.clone(), None)));
             menus.address = text;
         }
     }

@@ -12,6 +12,7 @@ mod paints;
 mod particles;
 mod props;
 mod sounds;
+mod spectator;
 mod tanks;
 mod tracks;
 mod view;
@@ -31,6 +32,7 @@ pub use figure::{Figure, Rig, WheelPose};
 pub use paints::Palette;
 pub use particles::Puff;
 pub use sounds::{Noise, Sound, Source};
+pub use spectator::Spectator;
 pub use tracks::Mark;
 pub use view::View;
 
@@ -46,6 +48,8 @@ use crate::settings::Comfort;
 pub struct Scene {
     pub setting: Setting,
     pub comfort: Comfort,
+    /// It has the one view, while no seat is taken.
+    pub spectator: Spectator,
     pub players: BTreeMap<PlayerId, PlayerInfo>,
     /// Seconds since the scene began.
     pub time: f32,
@@ -83,6 +87,7 @@ impl Scene {
             effects: Effects::new(setting.arena.map()),
             setting,
             comfort: Comfort::default(),
+            spectator: Spectator::default(),
             paints: Paints::new(Palette::default(), std::iter::empty()),
             players: BTreeMap::new(),
             time: 0.0,
@@ -111,7 +116,12 @@ impl Scene {
 
         self.players.clone_from(world.players());
         self.paints = Paints::new(self.comfort.palette, self.players.values());
-        self.seat(world.seats());
+        let is_spectator = world.seats().iter().all(Option::is_none);
+        self.seat(&if is_spectator {
+            [Some(self.spectator.followed), None, None, None]
+        } else {
+            *world.seats()
+        });
         let moment = Moment {
             sight,
             paints: self.paints,
@@ -162,6 +172,9 @@ impl Scene {
                 &self.comfort,
                 elapsed,
             );
+            if let Some(free) = self.spectator.free {
+                view.fly(free);
+            }
         }
     }
 
@@ -312,7 +325,10 @@ impl Scene {
                     is_result: true, ..
                 },
             ) => self.effects.sounds.play("fanfare", Noise::EVERYWHERE),
-            Happening::Kill { .. } | Happening::Banner(..) | Happening::NoSeat(..) => {}
+            Happening::Kill { .. }
+            | Happening::Banner(..)
+            | Happening::NoSeat(..)
+            | Happening::Chat(_) => {}
         }
     }
 

@@ -93,6 +93,19 @@ impl View {
         };
     }
 
+    pub(super) fn fly(&mut self, camera: Camera) {
+        self.camera = Camera {
+            field_of_view: self.camera.field_of_view,
+            ..camera
+        };
+        (
+            self.subject,
+            self.velocity,
+            self.seconds_without_tank,
+            self.following,
+        ) = (camera.eye, Vec3::ZERO, 0.0, None);
+    }
+
     fn track(&mut self, tank: &Tank, elapsed: f32) {
         let (position, barrel) = (tank.motion.position, tank.barrel());
         let yaw = barrel.x.atan2(barrel.z);

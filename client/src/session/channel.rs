@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use treadfall_shared::link::Packet;
 use treadfall_shared::protocol::{
-    Acks, Entrants, Hello, INPUT_WINDOW, InputPacket, MAX_SEATS, Request, Snapshot,
+    Acks, Entrants, Hello, INPUT_WINDOW, InputPacket, MAX_SEATS, Opening, Request, Snapshot,
 };
 use treadfall_shared::sim::{Input, TICK, Tick};
 
@@ -58,7 +58,9 @@ impl Channel {
             traffic: self.traffic.reopened(),
             ..Self::new(self.hello.clone())
         };
-        self.outgoing.push(Packet::Control(self.hello.encode()));
+        self.outgoing.push(Packet::Control(
+            Opening::Join(Box::new(self.hello.clone())).encode(),
+        ));
     }
 
     /// The snapshot in a datagram, unless it is damaged or has been overtaken.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use glam::{Quat, Vec3};
-use treadfall_shared::protocol::{Banner, Ending};
+use treadfall_shared::protocol::{Banner, Chat, Ending};
 use treadfall_shared::sim::{
     Crate, Event, Missile, MissileId, PlayerId, PropId, Tank, TankId, Tick, ticks,
 };
@@ -42,6 +42,7 @@ pub enum Happening {
     Sound(String, Option<Vec3>),
     /// The server will not give this seat, for this reason.
     NoSeat(usize, String),
+    Chat(Chat),
 }
 
 #[derive(Default)]

@@ -122,6 +122,13 @@ impl Session {
         self.channel.flush(now);
     }
 
+    /// For chat, votes and a spectator's place. It is dropped unless the client is in the match.
+    pub fn request(&mut self, request: &Request) {
+        if self.is_welcome {
+            self.channel.request(request);
+        }
+    }
+
     /// Tells the server who is at this machine now.
     pub fn ask_for(&mut self, entrants: Entrants) {
         self.channel.ask_for(entrants);

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use treadfall_shared::protocol::{
-    Banner, Element, MAX_BANNER_CHARS, MAX_ELEMENTS, MAX_NAME_CHARS, Notice, PlayerInfo, Record,
-    Seats, Snapshot, Welcome,
+    Banner, Chat, Element, MAX_BANNER_CHARS, MAX_CHAT_CHARS, MAX_ELEMENTS, MAX_NAME_CHARS, Notice,
+    PlayerInfo, Poll, Record, Seats, Snapshot, Welcome,
 };
 use treadfall_shared::sim::{Missile, PlayerId, Prop, Setting, Sight, Tick};
 use treadfall_shared::text::plain;
@@ -15,6 +15,9 @@ use super::prediction::Prediction;
 use super::replica::Replica;
 
 pub struct World {
+    /// Those that can be voted for, and the vote that is open.
+    pub maps: Vec<String>,
+    pub poll: Option<Poll>,
     players: BTreeMap<PlayerId, PlayerInfo>,
     elements: BTreeMap<String, Element>,
     replica: Replica,
@@ -29,10 +32,13 @@ impl World {
             seats,
             players,
             elements,
+            maps,
         }: Welcome,
         setting: Setting,
     ) -> Self {
         Self {
+            maps: maps.iter().take(256).map(|map| plain(map, 200)).collect(),
+            poll: None,
             prediction: Prediction::new(setting, seats),
             players: players
                 .into_iter()
@@ -110,6 +116,22 @@ impl World {
                 if position.is_none_or(|position| position.is_finite()) {
                     happenings.push(Happening::Sound(plain(&name, 200), position));
                 }
+            }
+            Notice::Chat(chat) => {
+                let speaker = chat
+                    .speaker
+                    .map(|(key, name)| (key, plain(&name, 3 * MAX_NAME_CHARS)));
+                happenings.push(Happening::Chat(Chat {
+                    speaker,
+                    text: plain(&chat.text, MAX_CHAT_CHARS),
+                    ..chat
+                }));
+            }
+            Notice::Poll(poll) => {
+                self.poll = poll.map(|poll| Poll {
+                    question: plain(&poll.question, 80),
+                    ..poll
+                })
             }
             Notice::Seats(seats) => (self.prediction.seats, self.is_stale) = (seats, true),
             Notice::NoSeat(seat, reason) => happenings.push(Happening::NoSeat(

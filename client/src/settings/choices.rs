@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use treadfall_server::bot::Skill;
 use treadfall_shared::content::within;
 
-use super::word;
+use treadfall_server::word;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]

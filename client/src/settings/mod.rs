@@ -3,12 +3,12 @@
 mod choices;
 mod dials;
 mod profile;
-pub mod word;
 
 use std::net::SocketAddr;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
+use treadfall_server::word;
 use treadfall_shared::home::Home;
 use treadfall_shared::protocol::MAX_SEATS;
 
@@ -31,6 +31,8 @@ pub struct Settings {
     pub recent_servers: Vec<String>,
     /// Where a match that is hosted from the menu listens, if not on the usual port of every interface.
     pub host_address: Option<SocketAddr>,
+    /// One that lists servers and introduces players to them, or none if this is empty.
+    pub directory: String,
     pub display: Display,
     pub comfort: Comfort,
     pub volume: Volumes,

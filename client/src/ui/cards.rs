@@ -36,6 +36,9 @@ pub(super) fn draw_help(brush: &Brush, rows: &[(String, &str)]) {
 }
 
 pub(super) fn draw_notes(brush: &Brush, notes: &Notes) {
+    if notes.page.is_none() {
+        draw_talk(brush, &notes.talk);
+    }
     if let Some((title, detail)) = &notes.card {
         let middle = brush.area.center();
         brush.painter.rect_filled(
@@ -82,5 +85,30 @@ pub(super) fn draw_notes(brush: &Brush, notes: &Notes) {
             Align2::LEFT_TOP.anchor_size(brush.area.left_top() + vec2(24.0, 134.0), galley.size());
         brush.painter.rect_filled(place.expand(8.0), 8.0, PANEL);
         brush.painter.galley(place.min, galley, CREAM);
+    }
+}
+
+/// Upwards from above the controls, at the left. Only the game's own lines are gold.
+fn draw_talk(brush: &Brush, lines: &[(Option<String>, String)]) {
+    let mut foot = brush.area.left_bottom() + vec2(26.0, -206.0);
+    for (speaker, words) in lines.iter().rev() {
+        let mut job = egui::text::LayoutJob::default();
+        job.wrap.max_width = 0.38 * brush.area.width();
+        let style = |colour| egui::TextFormat::simple(FontId::proportional(16.0), colour);
+        speaker.iter().for_each(|name| {
+            job.append(&format!("{name} "), 0.0, style(egui::Color32::LIGHT_BLUE))
+        });
+        job.append(
+            words,
+            0.0,
+            style(if speaker.is_some() { CREAM } else { GOLD }),
+        );
+        let galley = brush.painter.layout_job(job);
+        let place = Align2::LEFT_BOTTOM.anchor_size(foot, galley.size());
+        brush
+            .painter
+            .rect_filled(place.expand2(vec2(6.0, 2.0)), 5.0, PANEL);
+        brush.painter.galley(place.min, galley, CREAM);
+        foot.y = place.top() - 6.0;
     }
 }

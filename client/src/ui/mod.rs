@@ -53,6 +53,9 @@ pub struct Notes {
     pub page: Option<Page>,
     /// What the menus were last worked with.
     pub device: Option<Device>,
+    /// Lines of chat, each with who said it unless that is the game.
+    pub talk: Vec<(Option<String>, String)>,
+    pub is_watching: bool,
     /// A title and a line of detail, across the whole window.
     pub card: Option<(String, String)>,
     /// How much of the light is baked, from 0 to 1, until it all is.
@@ -167,6 +170,7 @@ impl Hud {
 
     fn draw_part(&self, brush: &Brush, scene: &Scene, index: usize, notes: &Notes) {
         match scene.views.get(index) {
+            Some(view) if notes.is_watching => self.draw_watching(brush, scene, view, notes),
             Some(view) => self.draw_view(brush, scene, view, &notes.seats[view.seat]),
             None => self.draw_spare_quarter(brush, scene),
         }
@@ -214,6 +218,33 @@ impl Hud {
         if view.age < HELP_SECONDS {
             cards::draw_help(brush, &notes.help);
         }
+    }
+
+    fn draw_watching(&self, brush: &Brush, scene: &Scene, view: &View, notes: &Notes) {
+        markers::draw(brush, scene, view);
+        elements::draw(brush, scene, view);
+        chart::draw_radar(brush, scene, view, self.chart.as_ref());
+        self.news.draw(brush, scene, view);
+        if notes.seats.iter().any(|seat| seat.wants_scores) {
+            scores::draw_players(
+                brush,
+                scene,
+                Rect::from_center_size(brush.area.center(), vec2(400.0, 0.6 * brush.area.height())),
+            );
+        }
+        scores::draw(brush, scene, view.player);
+        let whom = scene
+            .spectator
+            .free
+            .map_or(scene.name(view.player), |_| "from the air");
+        let words = format!("Watching {whom}. Fire for the next player, or drive to fly");
+        brush.write(
+            brush.area.center_bottom() - vec2(0.0, 50.0),
+            egui::Align2::CENTER_BOTTOM,
+            &words,
+            19.0,
+            Color32::WHITE,
+        );
     }
 
     fn draw_spare_quarter(&self, brush: &Brush, scene: &Scene) {

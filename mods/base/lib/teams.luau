@@ -90,8 +90,30 @@ local function grant_wish(player: number): boolean
 	return is_granted
 end
 
+-- Of two teams of one size, the one with more bots is the smaller, since bots make way for people.
 local function join_smaller_team(player: number)
-	game.set_team(player, if #game.players("red") <= #game.players("blue") then "red" else "blue")
+	local red_lead = 0
+	for _, other in game.players() do
+		local team, weight = game.team(other), if game.is_bot(other) then 999 else 1000
+		red_lead += if team == "red" then weight elseif team == "blue" then -weight else 0
+	end
+	game.set_team(player, if red_lead <= 0 then "red" else "blue")
+end
+
+-- As they come back, somebody from a team that is two ahead crosses over: a bot, if it has any.
+local function even_up(player: number)
+	local team = game.team(player) or "red"
+	local members = game.players(team)
+	if #members < #game.players(teams.other(team)) + 2 or game.wanted_team(player) == team then
+		return
+	end
+	for _, member in members do
+		if game.is_bot(member) and not game.is_bot(player) then
+			return
+		end
+	end
+	game.set_team(player, teams.other(team))
+	game.announce({ player = player, detail = `You now play for {teams.other(team)}, to even the sides`, seconds = 4 })
 end
 
 local function deal_teams()
@@ -207,6 +229,7 @@ function teams.mode(chosen: Rules): any
 
 	function mode.death(victim: number, killer: number?)
 		respawns[victim] = game.after(options.respawn_seconds, function()
+			even_up(victim)
 			spawn(victim, 0)
 		end)
 		if rules.death then

@@ -3,12 +3,15 @@
 use std::time::Duration;
 
 use bytes::Bytes;
+use treadfall_shared::allowance::Allowance;
 use treadfall_shared::link::{ConnectionId, Packet};
 use treadfall_shared::protocol::{
-    Echo, Entrants, Header, InputPacket, MAX_SEATS, SNAPSHOT_INTERVAL, Seats,
+    Echo, Entrants, Header, InputPacket, MAX_NAME_CHARS, MAX_SEATS, SNAPSHOT_INTERVAL, Seats,
 };
 use treadfall_shared::sim::{PlayerId, Tick};
+use treadfall_shared::text::plain;
 
+use super::door::Claim;
 use super::inputs::InputQueue;
 use super::roster::Roster;
 use crate::replicate::{Feed, Ledger};
@@ -18,7 +21,10 @@ use crate::replicate::{Feed, Ledger};
 const TURN_SIZE: u64 = 8;
 
 pub(super) struct Connection {
-    pub(super) secret: u128,
+    pub(super) claim: Claim,
+    /// Its name while it has no seat.
+    pub(super) watcher: String,
+    pub(super) chatter: Allowance,
     pub(super) feed: Feed,
     /// A change of seats that waits its turn.
     pub(super) wanted: Option<Box<Entrants>>,
@@ -33,9 +39,17 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub(super) fn new(id: ConnectionId, secret: u128, ledger: &Ledger, tick: Tick) -> Self {
+    pub(super) fn new(
+        id: ConnectionId,
+        claim: Claim,
+        watcher: &str,
+        ledger: &Ledger,
+        tick: Tick,
+    ) -> Self {
         Self {
-            secret,
+            claim,
+            watcher: plain(watcher, MAX_NAME_CHARS),
+            chatter: Allowance::default(),
             feed: Feed::new(ledger, tick),
             wanted: None,
             seats: Default::default(),

@@ -1,6 +1,7 @@
 //! Hands out pieces of the map's files, at a pace that leaves the match undisturbed.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use treadfall_shared::content::{FileHash, Map};
@@ -15,6 +16,9 @@ const SLOWEST: f32 = 0.05;
 pub(super) struct Courier {
     /// Served in the order asked, which shares the pace evenly.
     requests: VecDeque<(ConnectionId, FileHash, u64)>,
+    /// The map that is being handed out, and how many pieces each client has asked for since it came.
+    map: Option<Arc<Map>>,
+    asked: BTreeMap<ConnectionId, u64>,
     pace: f32,
     credit: f32,
     /// Ticks until it counts as idle, unless another request comes.
@@ -25,6 +29,8 @@ impl Default for Courier {
     fn default() -> Self {
         Self {
             requests: VecDeque::new(),
+            map: None,
+            asked: BTreeMap::new(),
             pace: 4.0,
             credit: 0.0,
             busy_for: 0,
@@ -43,6 +49,18 @@ impl Courier {
             waiting < CHUNKS_IN_FLIGHT,
             "too many pieces of the map were asked for at once"
         );
+        let files = self.map.iter().flat_map(|map| map.listing.all());
+        let (pieces, asked) = (
+            files
+                .map(|file| file.size / CHUNK_BYTES as u64 + 1)
+                .sum::<u64>(),
+            self.asked.entry(id).or_default(),
+        );
+        *asked += 1;
+        ensure!(
+            *asked <= 2 * (pieces + CHUNKS_IN_FLIGHT as u64),
+            "more was asked for than the map holds, twice over"
+        );
         self.requests.push_back((id, file, offset));
         Ok(())
     }
@@ -53,14 +71,22 @@ impl Courier {
 
     pub(super) fn forget(&mut self, id: ConnectionId) {
         self.requests.retain(|request| request.0 != id);
+        self.asked.remove(&id);
     }
 
     /// This tick's answers. `is_uplink_full` is whether most players' snapshots are backing up.
     pub(super) fn deliver(
         &mut self,
-        map: &Map,
+        map: &Arc<Map>,
         is_uplink_full: bool,
     ) -> impl Iterator<Item = (ConnectionId, Notice)> {
+        if !self
+            .map
+            .replace(Arc::clone(map))
+            .is_some_and(|old| Arc::ptr_eq(&old, map))
+        {
+            self.asked.clear();
+        }
         self.busy_for = self.busy_for.saturating_sub(1);
         if !self.requests.is_empty() {
             self.busy_for = ticks(0.5);

@@ -1,174 +1,84 @@
 //! Lets people into a match, sees them out, and keeps the seats of those who drop.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use treadfall_shared::link::{ConnectionId, LinkEvent, Packet};
-use treadfall_shared::protocol::{Hello, InputPacket, MAX_PLAYERS, Notice, Request, Seats};
+use treadfall_shared::link::{ConnectionId, Fingerprint, Packet, Party};
+use treadfall_shared::protocol::{Hello, MAX_PLAYERS, Notice, Seats};
 use treadfall_shared::sim::{Tick, ticks};
 
 use super::Match;
 use super::connection::Connection;
+use super::desk::{PATIENCE, Standing};
+use super::policy::Bouncer;
 use super::seating::count;
-use crate::Setup;
 use crate::replicate::Ledger;
 
-/// How long a client may take to say hello, or go without acknowledging a snapshot.
-const PATIENCE: u32 = ticks(10.0);
-/// How long a client may take over loading the map, or between pieces of it.
-const LOADING: u32 = ticks(90.0);
 /// How long a bot keeps the seat of a player whose connection broke.
 const HOLD: u32 = ticks(60.0);
+const MAX_SPECTATORS: usize = 32;
+
+/// A client's key and its secret. Seats are given back only for both.
+pub(super) type Claim = (Fingerprint, u128);
 
 pub(super) struct Door {
-    max_players: usize,
-    /// Connections that have no seats yet.
-    waiting: BTreeMap<ConnectionId, Waiting>,
-    /// The seats of clients that dropped, by their secrets.
-    held: BTreeMap<u128, Held>,
-}
-
-struct Waiting {
-    /// `Some` once it is a guest, which is fetching and loading the map.
-    hello: Option<Hello>,
-    until: Tick,
-}
-
-struct Held {
-    seats: Seats,
-    until: Tick,
+    pub(super) max_players: usize,
+    pub(super) bouncer: Bouncer,
+    /// The seats of clients that dropped, and until when.
+    pub(super) held: BTreeMap<Claim, (Seats, Tick)>,
 }
 
 impl Door {
-    pub(super) fn new(setup: &Setup) -> Self {
-        let max_players = setup.max_players.min(MAX_PLAYERS - setup.bots);
+    pub(super) fn new(max_players: usize) -> Self {
         Self {
             max_players,
-            waiting: BTreeMap::new(),
+            bouncer: Bouncer::default(),
             held: BTreeMap::new(),
         }
-    }
-
-    pub(super) fn guests(&self) -> impl Iterator<Item = ConnectionId> {
-        self.waiting
-            .iter()
-            .filter(|(_, waiting)| waiting.hello.is_some())
-            .map(|(&id, _)| id)
     }
 }
 
 impl Match {
-    /// Takes in what has happened on a connection, at time `now`.
-    pub fn handle(&mut self, now: Duration, id: ConnectionId, event: LinkEvent) {
-        let tick = self.stage().sim.tick();
-        match event {
-            LinkEvent::Opened(_) => {
-                _ = self.door.waiting.insert(
-                    id,
-                    Waiting {
-                        hello: None,
-                        until: tick + PATIENCE,
-                    },
-                )
-            }
-            LinkEvent::Received(Packet::Datagram(bytes)) => {
-                if let Some(connection) = self.connections.get_mut(&id)
-                    && let Ok(packet) = InputPacket::decode(&bytes)
-                {
-                    connection.receive(now, tick, &packet);
-                }
-            }
-            LinkEvent::Received(Packet::Control(bytes)) => {
-                if let Err(error) = self.answer(id, &bytes, tick) {
-                    tracing::info!("refused a client: {error}");
-                    self.outgoing.push((id, Packet::Close(error.to_string())));
-                    self.see_out(id);
-                }
-            }
-            LinkEvent::Received(Packet::Close(_)) => self.see_out(id),
-            LinkEvent::Lost(_) => self.hold_seats(id, tick),
-        }
-    }
-
-    fn answer(&mut self, id: ConnectionId, bytes: &[u8], tick: Tick) -> Result<()> {
-        let is_guest = self.door.waiting.get_mut(&id).map(|waiting| {
-            waiting.until = tick + LOADING;
-            waiting.hello.is_some()
-        });
-        match is_guest {
-            Some(false) => self.greet(id, Hello::decode(bytes)?),
-            None if !self.connections.contains_key(&id) => Ok(()),
-            _ => match Request::decode(bytes)? {
-                Request::Chunk { file, offset } => self.courier.request(id, file, offset),
-                Request::Seats(entrants) => {
-                    self.check_wishes(&entrants)?;
-                    if let Some(connection) = self.connections.get_mut(&id) {
-                        connection.wanted = Some(entrants);
-                    } else if let Some(Waiting {
-                        hello: Some(hello), ..
-                    }) = self.door.waiting.get_mut(&id)
-                    {
-                        hello.entrants = *entrants;
-                    }
-                    Ok(())
-                }
-                Request::Ready => {
-                    // News of an arena must reach it while it is still a guest.
-                    self.post_notices();
-                    let hello = self
-                        .door
-                        .waiting
-                        .remove(&id)
-                        .and_then(|waiting| waiting.hello);
-                    hello.map_or(Ok(()), |hello| self.admit(id, hello, tick))
-                }
-            },
-        }
-    }
-
-    /// Tells a newcomer which map to load, unless there would be no room for it afterwards.
-    fn greet(&mut self, id: ConnectionId, hello: Hello) -> Result<()> {
+    /// Tells a newcomer which map to load, unless it would be turned away afterwards.
+    pub(super) fn greet(&mut self, id: ConnectionId, party: Party, hello: &Hello) -> Result<()> {
+        self.door
+            .bouncer
+            .check(&self.policy, party, hello.password.as_deref(), self.now)?;
         self.check_wishes(&hello.entrants)?;
-        let is_present = self
-            .connections
-            .values()
-            .any(|connection| connection.secret == hello.secret);
-        if !is_present && !self.door.held.contains_key(&hello.secret) {
+        let claim = (party.key, hello.secret);
+        if self.holder_of(claim).is_none() && !self.door.held.contains_key(&claim) {
             self.check_room(count(&hello.entrants))?;
         }
         self.post_notices();
         let plan = Notice::Arena(self.stage().venue.plan());
         self.outgoing.push((id, Packet::Control(plan.encode())));
-        self.door
-            .waiting
-            .entry(id)
-            .and_modify(|waiting| waiting.hello = Some(hello));
         Ok(())
     }
 
-    fn admit(
-        &mut self,
-        id: ConnectionId,
-        Hello { secret, entrants }: Hello,
-        tick: Tick,
-    ) -> Result<()> {
+    pub(super) fn admit(&mut self, id: ConnectionId, tick: Tick) -> Result<()> {
+        // News of an arena must reach it while it is still a guest.
+        self.post_notices();
+        let Some(caller) = self.callers.get_mut(&id) else {
+            return Ok(());
+        };
+        let Standing::Guest(hello) = std::mem::replace(&mut caller.standing, Standing::Member)
+        else {
+            return Ok(());
+        };
+        let claim = (caller.party.key, hello.secret);
         // A client can notice a broken connection, and come back, before the server does.
-        let earlier = self
-            .connections
-            .iter()
-            .find(|(_, connection)| connection.secret == secret);
-        if let Some((&earlier, _)) = earlier {
+        if let Some(earlier) = self.holder_of(claim) {
             self.outgoing
                 .push((earlier, Packet::Close("this player has rejoined".into())));
             self.hold_seats(earlier, tick);
         }
-        let (seats, is_new) = match self.door.held.remove(&secret) {
-            Some(held) => (held.seats, false),
+        let (seats, is_new) = match self.door.held.remove(&claim) {
+            Some((seats, _)) => (seats, false),
             None => {
-                self.check_room(count(&entrants))?;
+                self.check_room(count(&hello.entrants))?;
                 (
-                    entrants
+                    hello
+                        .entrants
                         .clone()
                         .map(|entrant| Some(self.stage().roster.add(entrant?))),
                     true,
@@ -184,19 +94,23 @@ impl Match {
             // The ledger is not kept while nobody is listening.
             self.ledger = Ledger::default();
         }
-        let welcome = Notice::Welcome(self.stage().welcome(seats));
-        self.outgoing.push((id, Packet::Control(welcome.encode())));
-        let lasting = self.stage().lasting_banner();
+        let maps = if self.policy.has_votes {
+            self.policy.maps.clone()
+        } else {
+            Vec::new()
+        };
+        let welcome = Notice::Welcome(self.stage().welcome(seats, maps));
+        let news = [welcome].into_iter().chain(self.stage().lasting_banner());
         self.outgoing
-            .extend(lasting.map(|banner| (id, Packet::Control(banner.encode()))));
-        let mut connection = Connection::new(id, secret, &self.ledger, tick);
+            .extend(news.map(|notice| (id, Packet::Control(notice.encode()))));
+        let mut connection = Connection::new(id, claim, &hello.watcher, &self.ledger, tick);
         connection.set_seats(seats, &self.stage().roster);
         // People may have come or gone while the link was down.
-        connection.wanted = (!is_new).then(|| Box::new(entrants));
+        connection.wanted = (!is_new).then(|| Box::new(hello.entrants));
         self.connections.insert(id, connection);
         for player in seats.into_iter().flatten() {
             if is_new {
-                self.announce_arrival(player);
+                self.announce_arrival(id, player);
             } else {
                 tracing::info!("{} is back", self.stage().roster.name(player));
             }
@@ -204,35 +118,63 @@ impl Match {
         Ok(())
     }
 
+    /// Those whose seats a bot is holding count too.
+    pub fn count_people(&self) -> usize {
+        let (present, held) = (
+            self.connections.values().map(Connection::seats),
+            self.door.held.values().map(|held| held.0),
+        );
+        present.chain(held).map(|seats| count(&seats)).sum()
+    }
+
+    /// For this many more players or, with none, for a spectator.
     pub(super) fn check_room(&self, seats: usize) -> Result<()> {
-        let present = self.connections.values().map(Connection::seats);
-        let held = self.door.held.values().map(|held| held.seats);
-        let taken = present
-            .chain(held)
-            .map(|seats| count(&seats))
-            .sum::<usize>();
-        let places = self.door.max_players;
+        let spectators = self
+            .connections
+            .values()
+            .filter(|connection| count(&connection.seats()) == 0);
         ensure!(
-            taken + seats <= places,
+            seats > 0 || spectators.count() < MAX_SPECTATORS,
+            "the server has its {MAX_SPECTATORS} spectators already"
+        );
+        let (taken, places) = (
+            self.count_people(),
+            self.door
+                .max_players
+                .min(MAX_PLAYERS - self.bots.present.len()),
+        );
+        ensure!(
+            seats == 0 || taken + seats <= places,
             "the server is full: {taken} of {places} places are taken"
         );
         Ok(())
     }
 
-    fn see_out(&mut self, id: ConnectionId) {
-        self.door.waiting.remove(&id);
-        self.courier.forget(id);
-        if let Some(connection) = self.connections.remove(&id) {
-            connection
-                .players()
-                .for_each(|player| self.remove_player(player));
-        }
+    fn holder_of(&self, claim: Claim) -> Option<ConnectionId> {
+        self.connections
+            .iter()
+            .find(|(_, connection)| connection.claim == claim)
+            .map(|(&id, _)| id)
     }
 
-    fn hold_seats(&mut self, id: ConnectionId, tick: Tick) {
-        self.door.waiting.remove(&id);
+    fn forget(&mut self, id: ConnectionId) -> Option<Connection> {
+        self.callers.remove(&id);
         self.courier.forget(id);
-        let Some(connection) = self.connections.remove(&id) else {
+        self.connections.remove(&id)
+    }
+
+    pub(super) fn see_out(&mut self, id: ConnectionId) {
+        self.forget(id)
+            .iter()
+            .flat_map(Connection::players)
+            .for_each(|player| self.remove_player(player));
+    }
+
+    pub(super) fn hold_seats(&mut self, id: ConnectionId, tick: Tick) {
+        let Some(connection) = self
+            .forget(id)
+            .filter(|connection| count(&connection.seats()) > 0)
+        else {
             return;
         };
         for player in connection.players() {
@@ -242,26 +184,26 @@ impl Match {
             );
             self.stage().hand_to_bot(player);
         }
-        let held = Held {
-            seats: connection.seats(),
-            until: tick + HOLD,
-        };
-        self.door.held.insert(connection.secret, held);
+        self.door
+            .held
+            .insert(connection.claim, (connection.seats(), tick + HOLD));
     }
 
     /// Closes connections that have stopped talking, and gives up on players who did not return.
     pub(super) fn drop_the_silent(&mut self) {
         let tick = self.stage().sim.tick();
         let waiting = self
-            .door
-            .waiting
+            .callers
             .iter()
-            .map(|(&id, waiting)| (id, waiting.until));
+            .filter(|(_, caller)| !matches!(caller.standing, Standing::Member));
         let members = self
             .connections
             .iter()
             .map(|(&id, connection)| (id, connection.last_heard() + PATIENCE));
-        let silent = waiting.chain(members).filter(|&(_, until)| tick > until);
+        let silent = waiting
+            .map(|(&id, caller)| (id, caller.until))
+            .chain(members)
+            .filter(|&(_, until)| tick > until);
         for (id, _) in silent.collect::<Vec<_>>() {
             self.outgoing.push((
                 id,
@@ -269,13 +211,15 @@ impl Match {
             ));
             self.hold_seats(id, tick);
         }
-        let expired = self.door.held.extract_if(.., |_, held| held.until <= tick);
-        for player in expired
-            .flat_map(|(_, held)| held.seats)
+        let expired: Vec<_> = self
+            .door
+            .held
+            .extract_if(.., |_, held| held.1 <= tick)
+            .collect();
+        expired
+            .into_iter()
+            .flat_map(|(_, held)| held.0)
             .flatten()
-            .collect::<Vec<_>>()
-        {
-            self.remove_player(player);
-        }
+            .for_each(|player| self.remove_player(player));
     }
 }

@@ -1,15 +1,20 @@
 //! One match: who is in it, and what happens each tick. Bytes and the time go in, bytes come out.
 
+mod bots;
 mod connection;
 mod courier;
+mod desk;
 mod door;
 mod inputs;
 mod modes;
+mod office;
 mod placement;
+mod policy;
 mod roster;
 mod rules;
 mod seating;
 mod stage;
+mod talk;
 mod tally;
 mod venue;
 
@@ -23,34 +28,48 @@ use anyhow::Result;
 
 use treadfall_shared::link::{ConnectionId, Packet};
 use treadfall_shared::protocol::Notice;
-use treadfall_shared::sim::{Crate, Event, Sight, Tank};
+use treadfall_shared::sim::{Crate, Event, Sight, Tank, Tick};
 
 pub use modes::{Mode, modes};
+pub use office::{Errand, Outcome, Visitor};
+pub use policy::Policy;
 pub(crate) use stage::{Goal, ItemId, ZoneId};
 pub use stage::{Stage, TankOrder};
 pub use tally::Report;
 pub use venue::Venue;
 
+use self::bots::Bots;
 use self::connection::Connection;
 use self::courier::Courier;
+use self::desk::Caller;
 use self::door::Door;
 use self::roster::Driver;
 use self::rules::Rules;
+use self::talk::Floor;
 use crate::replicate::Ledger;
 use crate::script::Cue;
 use crate::{Content, Setup};
 
 pub struct Match {
+    pub policy: Policy,
     stage: Rc<RefCell<Stage>>,
     content: Content,
     rules: Rules,
     door: Door,
     courier: Courier,
+    callers: BTreeMap<ConnectionId, Caller>,
+    /// Those of the callers that are in the match.
     connections: BTreeMap<ConnectionId, Connection>,
+    bots: Bots,
+    floor: Floor,
+    errands: Vec<Errand>,
+    now: Duration,
+    /// When the last result came, or the mode was changed.
+    began: Tick,
     ledger: Ledger,
-    /// The bots that join on the first tick. People who come before that get the first ids.
-    waiting_bots: Option<usize>,
-    /// Whether that first tick is put off until somebody is in.
+    /// People who come before the first tick get the first ids.
+    has_started: bool,
+    /// Whether that tick is put off until somebody is in.
     awaits_people: bool,
     /// The world as the last tick left it.
     tanks: Vec<Tank>,
@@ -68,11 +87,21 @@ impl Match {
         Ok(Self {
             rules: Rules::load(&setup, &stage)?,
             stage,
-            door: Door::new(&setup),
+            door: Door::new(setup.max_players),
+            policy: Policy::default(),
+            callers: BTreeMap::new(),
+            floor: Floor::default(),
+            errands: Vec::new(),
+            now: Duration::ZERO,
+            began: Tick::default(),
             courier: Courier::default(),
             connections: BTreeMap::new(),
             ledger: Ledger::default(),
-            waiting_bots: Some(setup.bots),
+            bots: Bots {
+                fixed: setup.bots,
+                present: Vec::new(),
+            },
+            has_started: false,
             awaits_people: setup.awaits_people,
             tanks: Vec::new(),
             crates: Vec::new(),
@@ -83,13 +112,19 @@ impl Match {
 
     /// Runs one tick. `now` is the time on the same clock that [`Match::handle`] is given.
     pub fn tick(&mut self, now: Duration) {
+        self.now = now;
         self.rules.begin_tick();
         self.start_once();
         self.drop_the_silent();
         self.change_seats();
+        if self.has_started {
+            self.keep_bots();
+        }
+        self.close_stale_vote();
         self.take_inputs();
         let events = self.stage().step();
         self.run_rules(&events);
+        self.note_result();
         self.observe(&events);
         self.send(now);
         self.deliver_files();
@@ -116,8 +151,9 @@ impl Match {
 
     fn start_once(&mut self) {
         let is_due = !self.awaits_people || !self.connections.is_empty();
-        if let Some(bots) = self.waiting_bots.take_if(|_| is_due) {
-            (0..bots).for_each(|_| self.stage().add_bot());
+        if is_due && !self.has_started {
+            self.keep_bots();
+            self.has_started = true;
             self.cue(Cue::Start);
             self.observe(&[]);
         }
@@ -202,7 +238,8 @@ impl Match {
 
     /// Queues the stage's news for everyone whom it concerns.
     fn post_notices(&mut self) {
-        for notice in self.stage.borrow_mut().notices.drain(..) {
+        let notices = std::mem::take(&mut self.stage().notices);
+        for notice in notices {
             let only = if let Notice::Banner(only, _) = notice {
                 only
             } else {
@@ -210,9 +247,10 @@ impl Match {
             };
             let bytes = notice.encode();
             if let Notice::Arena(_) = notice {
+                let guests: Vec<_> = self.guests().collect();
                 self.outgoing.extend(
-                    self.door
-                        .guests()
+                    guests
+                        .into_iter()
                         .map(|id| (id, Packet::Control(bytes.clone()))),
                 );
             }

@@ -10,7 +10,7 @@ use treadfall_shared::content::Mods;
 use treadfall_shared::protocol::Banner;
 use treadfall_shared::sim::Event;
 
-use super::{Match, Stage};
+use super::{Match, Stage, Venue};
 use crate::script::{Cue, Script};
 use crate::{Content, Setup};
 
@@ -53,6 +53,32 @@ impl Match {
     /// Spent in the mode's script so far, and in all that it asked for.
     pub fn script_time(&self) -> Duration {
         self.rules.time
+    }
+
+    pub fn has_mode(&self, name: &str) -> bool {
+        self.content.mods.mode(name).is_ok()
+    }
+
+    pub fn mode(&self) -> &str {
+        &self.rules.mode
+    }
+
+    /// Moves everyone to another map and mode. If those cannot be played, nothing changes.
+    pub fn change(&mut self, setup: &Setup) -> Result<()> {
+        let (rules, content) = (Rules::load(setup, &self.stage)?, setup.content.clone());
+        let venue = Venue::build(&content.map, &content.definitions, setup.seed, 2)?;
+        self.stage().move_to(venue);
+        (
+            self.content,
+            self.rules.mode,
+            self.rules.options,
+            self.rules.failure,
+        ) = (content, rules.mode, rules.options, None);
+        self.start_afresh(rules.script);
+        let tick = self.stage().sim.tick();
+        self.began = tick;
+        self.observe(&[]);
+        Ok(())
     }
 
     /// Takes in what came of a save. A broken one is shown, and what was there before stays.
@@ -148,7 +174,7 @@ impl Match {
     /// Tells the mode what has happened, and returns whether it leaves the default to follow. If its
     /// script fails, the match goes on under another.
     pub(super) fn cue(&mut self, cue: Cue) -> bool {
-        if self.waiting_bots.is_some() {
+        if !self.has_started {
             return true;
         }
         let (started, outcome) = (Instant::now(), self.rules.script.cue(cue));

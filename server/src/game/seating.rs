@@ -1,12 +1,13 @@
 //! People who sit down at a connection, or get up from it, while the match runs.
 
-use anyhow::{Result, ensure};
-use treadfall_shared::link::ConnectionId;
-use treadfall_shared::protocol::{Entrant, Entrants, MAX_SEATS, Notice};
+use anyhow::Result;
+use treadfall_shared::link::{ConnectionId, Party};
+use treadfall_shared::protocol::{Entrant, Entrants, Notice};
 use treadfall_shared::sim::{PlayerId, ticks};
 use treadfall_shared::text::plain;
 
 use super::Match;
+use super::desk::Standing;
 use crate::script::Cue;
 
 /// Seats change hands no more often than this, however often a client asks.
@@ -18,16 +19,28 @@ pub(super) fn count<T>(seats: &[Option<T>]) -> usize {
 
 impl Match {
     pub(super) fn check_wishes(&self, entrants: &Entrants) -> Result<()> {
-        ensure!(
-            count(entrants) > 0,
-            "a connection has 1 to {MAX_SEATS} seats"
-        );
         let definitions = &self.content.definitions;
         let mut tanks = entrants
             .iter()
             .flatten()
             .filter_map(|entrant| entrant.tank.as_ref());
         tanks.try_for_each(|tank| definitions.tank_named(&plain(tank, 60)).map(drop))
+    }
+
+    pub(super) fn ask_for_seats(
+        &mut self,
+        id: ConnectionId,
+        entrants: Box<Entrants>,
+    ) -> Result<()> {
+        self.check_wishes(&entrants)?;
+        if let Some(connection) = self.connections.get_mut(&id) {
+            connection.wanted = Some(entrants);
+        } else if let Some(Standing::Guest(hello)) =
+            self.callers.get_mut(&id).map(|caller| &mut caller.standing)
+        {
+            hello.entrants = *entrants;
+        }
+        Ok(())
     }
 
     pub(super) fn change_seats(&mut self) {
@@ -67,7 +80,7 @@ impl Match {
                 Ok(()) => {
                     let player = self.stage().roster.add(wishes);
                     self.put_in_seat(id, seat, Some(player));
-                    self.announce_arrival(player);
+                    self.announce_arrival(id, player);
                 }
                 Err(error) => self.post_to(id, &Notice::NoSeat(seat as u8, error.to_string())),
             },
@@ -82,14 +95,17 @@ impl Match {
         });
     }
 
-    fn post_to(&mut self, id: ConnectionId, notice: &Notice) {
+    pub(super) fn post_to(&mut self, id: ConnectionId, notice: &Notice) {
         self.connections
             .entry(id)
             .and_modify(|connection| connection.post(notice.encode()));
     }
 
-    pub(super) fn announce_arrival(&mut self, player: PlayerId) {
-        tracing::info!("{} joined", self.stage().roster.name(player));
+    pub(super) fn announce_arrival(&mut self, id: ConnectionId, player: PlayerId) {
+        let party = self.callers[&id].party;
+        let [key, address] = [party.key.to_string(), party.address.to_string()]
+            .map(|text| (party != Party::LOCAL).then_some(text));
+        tracing::info!(key, address, "{} joined", self.stage().roster.name(player));
         self.stage().introduce(player);
         self.cue(Cue::Join(player));
     }

@@ -1,57 +1,73 @@
-//! A match on a UDP port, ticking in real time.
+//! A match on a UDP port, ticking in real time, and asleep while it is empty.
 
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use treadfall_shared::home::Home;
 use treadfall_shared::link::{Identity, Network};
 use treadfall_shared::protocol::{DEFAULT_PORT, SERVER_STOPPED};
 use treadfall_shared::sim::TICK;
 use treadfall_shared::stats::Samples;
 
-use super::{Reloader, Summary};
-use crate::{Match, Setup};
+use super::manager::{Asker, Manager};
+use super::reach::Reach;
+use super::{Bulletin, Config, Flags, Pulse, Summary};
+use crate::Setup;
 
 /// After a stall the match catches up on this much, so that clients keep their clocks.
 const MAX_CATCH_UP: Duration = Duration::from_millis(1500);
-
 const DOWNLOAD_NAP: Duration = Duration::from_millis(1);
+/// An empty server wakes for a caller at once, and for anything else this often.
+const SLUMBER: Duration = Duration::from_millis(200);
 
 pub struct Dedicated {
-    game: Match,
-    reloader: Option<Reloader>,
+    /// Setting this ends the run in good order.
+    pub stop: Arc<AtomicBool>,
+    pub console: Option<Receiver<String>>,
+    pub pulse: Pulse,
+    manager: Manager,
     network: Network,
+    reach: Reach,
     address: SocketAddr,
-    stop: Arc<AtomicBool>,
     started: Instant,
     /// When the network was last looked at.
     pumped: Duration,
 }
 
 impl Dedicated {
-    /// Listens on `address`, or on the usual port of every interface.
-    pub fn listen(setup: Setup, address: Option<SocketAddr>, identity: &Identity) -> Result<Self> {
-        let (reloader, game, mut network) =
-            (Reloader::start(&setup), Match::new(setup)?, Network::new()?);
-        let address = match address {
-            Some(address) => network.listen(address, identity),
-            // An IPv6 socket takes IPv4 as well, on a system that has IPv6 at all.
-            None => network
-                .listen((Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into(), identity)
-                .or_else(|_| {
-                    network.listen((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into(), identity)
-                }),
-        }?;
+    /// With the first match that `config` has. It is read again from `flags`, when that is asked for.
+    pub fn open(config: Config, flags: Flags, home: Home) -> Result<Self> {
+        Self::listen(
+            Manager::load_first(&config, &home)?,
+            config,
+            Some(flags),
+            home,
+        )
+    }
+
+    pub fn listen(setup: Setup, config: Config, flags: Option<Flags>, home: Home) -> Result<Self> {
+        let (identity, manager) = (
+            Identity::of_server(&home)?,
+            Manager::new(setup, config, flags, home)?,
+        );
+        let mut network = Network::new(&identity)?;
+        let address = network.listen(manager.config.bind, DEFAULT_PORT)?;
+        let (stop, console, pulse, pumped) = Default::default();
+        let reach = Reach::new(address, identity.fingerprint()?, &manager.config);
         Ok(Self {
-            game,
-            reloader,
+            stop,
+            console,
+            pulse,
+            manager,
             network,
+            reach,
             address,
-            stop: Arc::default(),
             started: Instant::now(),
-            pumped: Duration::ZERO,
+            pumped,
         })
     }
 
@@ -59,27 +75,25 @@ impl Dedicated {
         self.address
     }
 
-    /// Makes setting `stop` end the run in good order.
-    pub fn stop_on(self, stop: Arc<AtomicBool>) -> Self {
-        Self { stop, ..self }
-    }
-
-    /// Plays until stopped, or for `length` if that is given.
-    pub fn run(mut self, length: Option<Duration>) -> Summary {
+    /// Plays until stopped, or for `length` if that is given. `publish` gets each new bulletin.
+    pub fn run(mut self, length: Option<Duration>, mut publish: impl FnMut(Bulletin)) -> Summary {
         tracing::info!("listening on {}", self.address);
         self.started = Instant::now();
-        let (mut due, mut milliseconds) = (Duration::ZERO, Samples::default());
+        let (mut due, mut milliseconds, mut has_news) = (Duration::ZERO, Samples::default(), true);
         while !self.stop.load(Ordering::Relaxed) && length.is_none_or(|end| self.now() < end) {
             let began = self.now();
-            if let Some(saved) = self.reloader.as_ref().and_then(Reloader::poll) {
-                self.game.reload(saved);
+            if self.do_chores(began) | std::mem::take(&mut has_news) {
+                let bulletin = self.reach.bulletin();
+                tracing::info!("invite: {}", bulletin.invite);
+                publish(bulletin);
             }
-            self.game.tick(began);
-            let sent = self
-                .game
-                .outgoing()
-                .map(|(connection, packet)| self.network.send(connection, packet));
-            if sent.count() > 0 {
+            if self.manager.game.is_idle() && !self.manager.is_busy() {
+                self.slumber(length.map_or(SLUMBER, |end| end.saturating_sub(began).min(SLUMBER)));
+                due = self.now();
+                continue;
+            }
+            self.manager.game.tick(began);
+            if self.send() {
                 self.pump();
             }
             due = if began > due + MAX_CATCH_UP {
@@ -89,20 +103,56 @@ impl Dedicated {
             } + TICK;
             // Waking for each packet costs more than handling it, so packets wait for the next tick.
             let asleep = self.doze_until(due);
-            milliseconds.add((self.now() - began - asleep).as_secs_f64() * 1000.0);
+            let seconds = (self.now() - began - asleep).as_secs_f64();
+            milliseconds.add(seconds * 1000.0);
+            let mut signs = self.pulse.signs();
+            (signs.ticks, signs.tick_seconds) = (signs.ticks + 1, signs.tick_seconds + seconds);
         }
+        tracing::info!("stopping");
         self.network.shut_down(SERVER_STOPPED);
-        Summary::new(&self.game, &milliseconds)
+        Summary::new(&self.manager.game, &milliseconds)
     }
 
     fn now(&self) -> Duration {
         self.started.elapsed()
     }
 
+    /// Returns whether there is a new bulletin.
+    fn do_chores(&mut self, now: Duration) -> bool {
+        for line in self.console.iter().flat_map(Receiver::try_iter).take(4) {
+            self.manager.command(&line, Asker::Console);
+        }
+        self.manager.work(now);
+        let (game, mut signs) = (&self.manager.game, self.pulse.signs());
+        (signs.taken, signs.results) = (Some(self.started + now), self.manager.results);
+        (signs.players, signs.bots) = (game.count_people(), game.count_bots());
+        self.reach.work(now, &mut self.network, || game.card())
+    }
+
+    /// Returns whether there was anything.
+    fn send(&mut self) -> bool {
+        self.manager
+            .game
+            .outgoing()
+            .map(|(connection, packet)| self.network.send(connection, packet))
+            .count()
+            > 0
+    }
+
+    fn slumber(&mut self, longest: Duration) {
+        self.send();
+        for (id, event) in self.network.next_events(longest) {
+            if let Some(event) = self.reach.filter(id, event) {
+                self.manager.game.handle(self.started.elapsed(), id, event);
+            }
+        }
+        self.pumped = self.now();
+    }
+
     /// Sleeps until `time` and takes in what has come. Returns how long it slept.
     fn doze_until(&mut self, time: Duration) -> Duration {
         // QUIC paces a download in small bursts, and sends only one of them at each look.
-        let longest = if self.game.is_serving_files() {
+        let longest = if self.manager.game.is_serving_files() {
             DOWNLOAD_NAP
         } else {
             TICK
@@ -122,8 +172,11 @@ impl Dedicated {
     fn pump(&mut self) {
         // The best guess at when a packet came is halfway from the last look to this one.
         let arrival = (self.pumped + self.now()) / 2;
-        self.network
-            .pump(|connection, event| self.game.handle(arrival, connection, event));
+        self.network.pump(|id, event| {
+            if let Some(event) = self.reach.filter(id, event) {
+                self.manager.game.handle(arrival, id, event);
+            }
+        });
         self.pumped = self.now();
     }
 }

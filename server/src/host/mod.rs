@@ -1,6 +1,13 @@
 //! Runs a [`Match`] against a clock: the real one with sockets, or none at all.
 
+mod agones;
+mod commands;
+mod config;
+mod console;
 mod dedicated;
+mod manager;
+mod pulse;
+mod reach;
 mod reloader;
 
 use std::time::{Duration, Instant};
@@ -9,7 +16,13 @@ use serde::Serialize;
 use treadfall_shared::sim::{TICK, TICK_RATE};
 use treadfall_shared::stats::Samples;
 
+pub use agones::Agones;
+pub use commands::help;
+pub use config::{Config, Flags, Turn, Typed};
+pub use console::{administer, read_console};
 pub use dedicated::Dedicated;
+pub use pulse::Pulse;
+pub use reach::Bulletin;
 pub use reloader::Reloader;
 
 use crate::{Match, Report};

@@ -90,7 +90,14 @@ impl Feed {
     pub(crate) fn serve(&mut self, players: &[PlayerId]) {
         self.seats = players.len();
         self.is_own = std::array::from_fn(|player| players.contains(&PlayerId(player as u8)));
-        self.budget = Budget::new(players.len());
+        self.budget = Budget::new(players.len().max(1));
+    }
+
+    /// A client that has tanks looks from those, whatever it says.
+    pub(crate) fn watch_from(&mut self, point: Vec3) {
+        if self.seats == 0 && point.is_finite() {
+            self.viewpoints = vec![point];
+        }
     }
 
     pub(crate) fn learn(&mut self, fact: &Rc<Fact>) {
@@ -149,6 +156,9 @@ impl Feed {
     }
 
     fn look_from(&mut self, movers: &[Mover]) {
+        if self.seats == 0 {
+            return;
+        }
         let is_own = |mover: &&Mover| self.is_own(mover.player);
         let own = movers.iter().filter(is_own).map(|mover| mover.position);
         let own: Vec<_> = own.collect();

@@ -5,8 +5,9 @@ use anyhow::{Context, Result, anyhow, bail};
 use mlua::{Table, Value};
 use treadfall_shared::text::{plain, suggest};
 
-const HANDLERS: [&str; 11] = [
-    "start", "join", "leave", "tick", "damage", "death", "pickup", "enter", "exit", "zone", "touch",
+const HANDLERS: [&str; 12] = [
+    "start", "join", "leave", "tick", "damage", "death", "pickup", "enter", "exit", "zone",
+    "touch", "chat",
 ];
 
 /// Refuses a function that is a slip of the pen from a handler's name, and so would never be called.

@@ -27,7 +27,6 @@ use crate::game::{ItemId, ZoneId};
 const MAX_LINE_CHARS: usize = 400;
 
 /// Something for a mode to react to.
-#[derive(Clone, Copy)]
 pub(crate) enum Cue {
     Start,
     Join(PlayerId),
@@ -36,6 +35,8 @@ pub(crate) enum Cue {
     /// With whether the player is now inside.
     Zone(ZoneId, PlayerId, bool),
     Touch(ItemId, PlayerId),
+    /// With whether it is for their team alone.
+    Chat(PlayerId, String, bool),
     /// The end of a tick, after its events.
     Tick,
 }
@@ -130,6 +131,9 @@ impl Script {
             Cue::Touch(item, player) if !self.can_touch(item, player) => Ok(true),
             Cue::Zone(zone, player, is_inside) => self.call("zone", (zone.0, player.0, is_inside)),
             Cue::Touch(item, player) => self.call("touch", (item.0, player.0)),
+            Cue::Chat(player, text, is_for_team) => {
+                self.call("chat", (player.0, text, is_for_team))
+            }
             Cue::Tick => self.run_timers().and_then(|()| self.call("tick", ())),
         };
         outcome

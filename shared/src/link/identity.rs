@@ -1,6 +1,7 @@
-//! The key that a server is known by, and the secret that a client is.
+//! The keys that servers and players are known by.
 
 use std::fmt;
+use std::str::FromStr;
 
 use anyhow::{Context, Result};
 use rcgen::{CertificateParams, KeyPair};
@@ -9,10 +10,9 @@ use rustls::server::ParsedCertificate;
 use serde::{Deserialize, Serialize};
 
 use crate::home::Home;
+use crate::text::plain;
 
-const FILE: &str = "server-key.toml";
-
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Identity {
     /// In PKCS #8.
     #[serde(with = "hex")]
@@ -26,19 +26,32 @@ impl Identity {
         })
     }
 
-    /// The key kept in `home`, made and saved on first use.
-    pub fn lasting(home: &Home) -> Result<Self> {
-        if let Some(identity) = home.load::<Self>(FILE)? {
-            let label = home.path(FILE);
-            identity
-                .certify()
-                .with_context(|| format!("{} holds no key", label.display()))?;
-            return Ok(identity);
+    pub fn of_server(home: &Home) -> Result<Self> {
+        Self::lasting(home, "server-key.toml")
+    }
+
+    pub fn of_player(home: &Home) -> Result<Self> {
+        Self::lasting(home, "player-key.toml")
+    }
+
+    pub fn fingerprint(&self) -> Result<Fingerprint> {
+        Fingerprint::of(&self.certify()?.0).context("the key cannot be read")
+    }
+
+    /// It is made and saved on first use. Of two programs that do so at once, both get the first's.
+    fn lasting(home: &Home, file: &str) -> Result<Self> {
+        let fresh = Self::generate()?;
+        if !home.path(file).exists()
+            && let Err(error) = home.save_new(file, &fresh)
+            && !home.path(file).exists()
+        {
+            tracing::warn!("{error:#}; this key will not outlast the program");
+            return Ok(fresh);
         }
-        let identity = Self::generate()?;
-        if let Err(error) = home.save(FILE, &identity) {
-            tracing::warn!("{error:#}; players will not recognise this server after a restart");
-        }
+        let identity = home.load(file)?.unwrap_or(fresh);
+        identity
+            .certify()
+            .with_context(|| format!("{} holds no key", home.path(file).display()))?;
         Ok(identity)
     }
 
@@ -59,16 +72,49 @@ pub fn new_secret() -> Result<u128> {
     Ok(u128::from_le_bytes(bytes))
 }
 
-/// The BLAKE3 hash of a public key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fingerprint(#[serde(with = "hex")] pub [u8; 32]);
+/// The first half of the BLAKE3 hash of a public key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Fingerprint(pub [u8; 16]);
+
+impl FromStr for Fingerprint {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let bytes = hex::FromHex::from_hex(text.trim());
+        bytes.map(Self).map_err(|_| {
+            format!(
+                "`{}` is not a key, which is 32 of the digits 0-9 and a-f",
+                plain(text, 60)
+            )
+        })
+    }
+}
+
+impl TryFrom<String> for Fingerprint {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Fingerprint> for String {
+    fn from(key: Fingerprint) -> Self {
+        key.to_string()
+    }
+}
 
 impl Fingerprint {
     pub(super) fn of(certificate: &CertificateDer) -> Option<Self> {
         let key = ParsedCertificate::try_from(certificate)
             .ok()?
             .subject_public_key_info();
-        Some(Self(blake3::hash(&key).into()))
+        blake3::hash(&key)
+            .as_bytes()
+            .first_chunk()
+            .copied()
+            .map(Self)
     }
 }
 
@@ -86,7 +132,7 @@ mod tests {
     fn a_server_has_the_same_fingerprint_after_a_restart() {
         let folder = tempfile::tempdir().unwrap();
         let print = |identity: Identity| Fingerprint::of(&identity.certify().unwrap().0).unwrap();
-        let start = || print(Identity::lasting(&Home::at(folder.path())).unwrap());
+        let start = || print(Identity::of_server(&Home::at(folder.path())).unwrap());
         assert_eq!(start(), start());
         assert_ne!(start(), print(Identity::generate().unwrap()));
     }

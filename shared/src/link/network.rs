@@ -5,22 +5,20 @@
 
 use std::collections::HashMap;
 use std::io::{self, ErrorKind};
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use quinn::{Endpoint, EndpointConfig, ServerConfig, TokioRuntime};
+use quinn::{ClientConfig, Endpoint, EndpointConfig, ServerConfig, TokioRuntime};
 use socket2::{Domain, Socket, Type};
 use tokio::runtime::Runtime;
 use tokio::sync::{Notify, mpsc};
 
 use super::peer::{self, Peer, Report, Reports};
-use super::{ConnectionId, Identity, LinkEvent, Packet, transport};
+use super::{ConnectionId, Identity, LinkEvent, Packet, gate, transport};
 
-/// Twice the largest match, so that a full server can still tell a newcomer why it refuses.
-const MAX_CONNECTIONS: usize = 512;
 /// When this many events wait, connections stop reading until there is room.
 const MAX_QUEUED_EVENTS: usize = 4096;
 /// Holds a second of inputs from a full server. The system may allow less.
@@ -39,7 +37,11 @@ pub struct PortInUse(pub SocketAddr);
 
 pub struct Network {
     peers: HashMap<ConnectionId, Peer>,
-    /// A client has one for each connection, and a server one for all.
+    identity: Identity,
+    dialling: ClientConfig,
+    /// A second handle on the socket that it listens on.
+    socket: Option<UdpSocket>,
+    /// A connection that is dialled usually has its own. `None` is the port that the rest share.
     endpoints: HashMap<Option<ConnectionId>, Endpoint>,
     ids: Arc<AtomicU64>,
     reports: Reports,
@@ -50,7 +52,8 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn new() -> Result<Self> {
+    /// It shows this key to all that it dials or answers.
+    pub fn new(identity: &Identity) -> Result<Self> {
         let idle = Arc::new(Notify::new());
         let on_idle = Arc::clone(&idle);
         let runtime = tokio::runtime::Builder::new_current_thread()
@@ -60,6 +63,9 @@ impl Network {
         let (reports, inbox) = mpsc::channel(MAX_QUEUED_EVENTS);
         let (peers, endpoints, ids) = Default::default();
         Ok(Self {
+            identity: identity.clone(),
+            dialling: transport::client_config(identity)?,
+            socket: None,
             peers,
             endpoints,
             ids,
@@ -70,11 +76,22 @@ impl Network {
         })
     }
 
-    /// Accepts connections on `address`, and returns the address that it got.
-    pub fn listen(&mut self, address: SocketAddr, identity: &Identity) -> Result<SocketAddr> {
+    /// Accepts connections on `address`, or on `port` of every interface. Returns the address that it got.
+    pub fn listen(&mut self, address: Option<SocketAddr>, port: u16) -> Result<SocketAddr> {
+        match address {
+            Some(address) => self.listen_on(address),
+            // An IPv6 socket takes IPv4 as well, on a system that has IPv6 at all.
+            None => self
+                .listen_on((Ipv6Addr::UNSPECIFIED, port).into())
+                .or_else(|_| self.listen_on((Ipv4Addr::UNSPECIFIED, port).into())),
+        }
+    }
+
+    fn listen_on(&mut self, address: SocketAddr) -> Result<SocketAddr> {
         let socket = bind(address).map_err(|error| explain_bind(address, &error))?;
-        let endpoint = self.open(socket, Some(transport::server_config(identity)?))?;
-        let accepting = accept(
+        self.socket = Some(socket.try_clone()?);
+        let endpoint = self.open(socket, Some(transport::server_config(&self.identity)?))?;
+        let accepting = gate::accept(
             endpoint.clone(),
             Arc::clone(&self.ids),
             self.reports.clone(),
@@ -90,18 +107,64 @@ impl Network {
 
     /// Starts to connect to `server`, from a port of its own. The outcome comes as an event.
     pub fn dial(&mut self, server: SocketAddr) -> Result<ConnectionId> {
-        let local: SocketAddr = match server {
-            _ if server.ip().is_loopback() => (server.ip(), 0).into(),
-            SocketAddr::V4(_) => (Ipv4Addr::UNSPECIFIED, 0).into(),
-            SocketAddr::V6(_) => (Ipv6Addr::UNSPECIFIED, 0).into(),
-        };
-        let endpoint = self.open(bind(local).context("cannot open a UDP socket")?, None)?;
-        let _inside = self.runtime.enter();
-        let connecting = endpoint.connect_with(transport::client_config()?, server, "treadfall")?;
-        let id = next_id(&self.ids);
-        self.runtime
-            .spawn(peer::run(id, connecting, self.reports.clone()));
+        let endpoint = self.open_towards(server)?;
+        let id = self.connect(&endpoint, server)?;
         self.endpoints.insert(Some(id), endpoint);
+        Ok(id)
+    }
+
+    /// The same from the port that it listens on, or else from one that all such connections share.
+    /// A router that lets the answer to one in can then be brought to let in others.
+    pub fn dial_from_own_port(&mut self, server: SocketAddr) -> Result<ConnectionId> {
+        let endpoint = match self.endpoints.get(&None) {
+            Some(endpoint) => endpoint.clone(),
+            None => self.open_towards(server)?,
+        };
+        let id = self.connect(&endpoint, server);
+        self.endpoints.insert(None, endpoint);
+        id
+    }
+
+    /// Sends one byte from the port that it listens on, so that its router expects `address` to answer.
+    pub fn punch(&self, address: SocketAddr) {
+        let Some(socket) = &self.socket else { return };
+        let ip = match (address.ip(), socket.local_addr()) {
+            (IpAddr::V4(ip), Ok(SocketAddr::V6(_))) => ip.to_ipv6_mapped().into(),
+            (ip, _) => ip,
+        };
+        // Like any datagram, it may be lost.
+        _ = socket.send_to(&[0], (ip, address.port()));
+    }
+
+    /// The port that a connection was dialled from, if it has one of its own.
+    pub fn port_of(&self, id: ConnectionId) -> Option<u16> {
+        Some(self.endpoints.get(&Some(id))?.local_addr().ok()?.port())
+    }
+
+    pub fn round_trip(&self, id: ConnectionId) -> Option<Duration> {
+        self.peers.get(&id).map(Peer::round_trip)
+    }
+
+    fn open_towards(&self, server: SocketAddr) -> Result<Endpoint> {
+        let local: IpAddr = match server {
+            _ if server.ip().is_loopback() => server.ip(),
+            SocketAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
+            SocketAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+        };
+        Ok(self.open(
+            bind((local, 0).into()).context("cannot open a UDP socket")?,
+            None,
+        )?)
+    }
+
+    fn connect(&self, endpoint: &Endpoint, server: SocketAddr) -> Result<ConnectionId> {
+        let _inside = self.runtime.enter();
+        let (connecting, id) = (
+            endpoint.connect_with(self.dialling.clone(), server, "treadfall")?,
+            next_id(&self.ids),
+        );
+        self.runtime
+            .spawn(peer::run(id, connecting, (), self.reports.clone()));
         Ok(id)
     }
 
@@ -118,6 +181,19 @@ impl Network {
             async { tokio::time::sleep_until(deadline.into()).await },
             handle,
         );
+    }
+
+    /// The events that come first, or none if `longest` passes.
+    pub fn next_events(&mut self, longest: Duration) -> Vec<(ConnectionId, LinkEvent)> {
+        let (news, mut events) = (Notify::new(), Vec::new());
+        self.run_until(
+            async { _ = tokio::time::timeout(longest, news.notified()).await },
+            |id, event| {
+                events.push((id, event));
+                news.notify_one();
+            },
+        );
+        events
     }
 
     /// Sends what is queued and takes in what has arrived, without waiting for more.
@@ -142,10 +218,13 @@ impl Network {
             ..
         } = self;
         let mut take = |id, report| match report {
-            Report::Ready(peer) => {
-                handle(id, LinkEvent::Opened(peer.fingerprint()));
-                peers.insert(id, peer);
-            }
+            Report::Ready(peer) => match peer.party() {
+                Some(party) => {
+                    handle(id, LinkEvent::Opened(party));
+                    peers.insert(id, peer);
+                }
+                None => peer.send(Packet::Close("no key was shown".into())),
+            },
             Report::Event(event) => {
                 if matches!(
                     event,
@@ -198,21 +277,7 @@ impl Network {
     }
 }
 
-async fn accept(endpoint: Endpoint, ids: Arc<AtomicU64>, reports: Reports) {
-    while let Some(incoming) = endpoint.accept().await {
-        let load = endpoint.open_connections();
-        if load >= MAX_CONNECTIONS {
-            incoming.refuse();
-        } else if load >= MAX_CONNECTIONS / 2 && !incoming.remote_address_validated() {
-            // Handshakes from forged addresses cannot fill the rest of the places.
-            _ = incoming.retry();
-        } else if let Ok(connecting) = incoming.accept() {
-            tokio::spawn(peer::run(next_id(&ids), connecting, reports.clone()));
-        }
-    }
-}
-
-fn next_id(ids: &AtomicU64) -> ConnectionId {
+pub(super) fn next_id(ids: &AtomicU64) -> ConnectionId {
     ConnectionId(ids.fetch_add(1, Ordering::Relaxed))
 }
 

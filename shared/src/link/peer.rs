@@ -1,13 +1,15 @@
 //! Carries one QUIC connection: its datagrams, and a stream of framed messages each way.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use bytes::Bytes;
 use quinn::{Connecting, Connection, ConnectionError, RecvStream};
 use rustls::pki_types::CertificateDer;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
-use super::{ConnectionId, Fingerprint, LinkEvent, Packet};
+use super::{ConnectionId, Fingerprint, LinkEvent, Packet, Party};
 use crate::text::plain;
 
 /// The largest control message from a client, and from a server.
@@ -18,6 +20,7 @@ const MAX_QUEUED_BYTES: usize = 2 * MAX_FROM_SERVER;
 /// What a queued message costs besides its own bytes.
 const QUEUEING_BYTES: usize = 128;
 const MAX_REASON_CHARS: usize = 300;
+const LONGEST_HANDSHAKE: Duration = Duration::from_secs(10);
 
 /// What a connection's task tells the [`Network`](super::Network).
 pub(super) enum Report {
@@ -47,24 +50,45 @@ impl Peer {
                     self.send(Packet::Close("the link is too slow for this match".into()));
                 }
             }
-            Packet::Close(reason) => self.connection.close(0_u8.into(), reason.as_bytes()),
+            Packet::Close(reason) => self
+                .connection
+                .close(0_u8.into(), plain(&reason, MAX_REASON_CHARS).as_bytes()),
         }
     }
 
-    /// The key of the far end, if that is a server.
-    pub(super) fn fingerprint(&self) -> Option<Fingerprint> {
+    pub(super) fn round_trip(&self) -> Duration {
+        self.connection.rtt()
+    }
+
+    pub(super) fn party(&self) -> Option<Party> {
+        let address = match self.connection.remote_address() {
+            mapped if mapped.ip().to_canonical() != mapped.ip() => {
+                SocketAddr::new(mapped.ip().to_canonical(), mapped.port())
+            }
+            address => address,
+        };
         let chain = self
             .connection
             .peer_identity()?
             .downcast::<Vec<CertificateDer>>()
             .ok()?;
-        Fingerprint::of(chain.first()?)
+        Some(Party {
+            key: Fingerprint::of(chain.first()?)?,
+            address,
+        })
     }
 }
 
-/// Runs a connection from its handshake to its end.
-pub(super) async fn run(id: ConnectionId, connecting: Connecting, reports: Reports) {
-    let error = match connecting.await {
+/// Runs a connection from its handshake to its end. It holds `handshake` until that is over.
+pub(super) async fn run(
+    id: ConnectionId,
+    connecting: Connecting,
+    handshake: impl Send,
+    reports: Reports,
+) {
+    let shaken = tokio::time::timeout(LONGEST_HANDSHAKE, connecting).await;
+    drop(handshake);
+    let error = match shaken.unwrap_or(Err(ConnectionError::TimedOut)) {
         Ok(connection) => carry(id, connection, &reports).await,
         Err(error) => error,
     };

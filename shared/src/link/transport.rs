@@ -6,14 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use quinn::congestion::{Controller, ControllerFactory};
-use quinn::crypto::rustls::QuicClientConfig;
+use quinn::crypto::rustls::{QuicClientConfig, QuicServerConfig};
 use quinn::{AckFrequencyConfig, ClientConfig, ServerConfig, TransportConfig};
-use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::{CryptoProvider, verify_tls12_signature, verify_tls13_signature};
-use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
-use rustls::{DigitallySignedStruct, SignatureScheme};
 
 use super::Identity;
+use super::verifier::OwnsItsKey;
 use crate::protocol::MAX_SNAPSHOT_BYTES;
 
 /// Silence for this long ends a connection, or an attempt at one.
@@ -21,22 +18,25 @@ const IDLE_TIMEOUT: Duration = Duration::from_secs(6);
 
 pub(super) fn server_config(identity: &Identity) -> Result<ServerConfig> {
     let (certificate, key) = identity.certify()?;
-    let mut config = ServerConfig::with_single_cert(vec![certificate], key)?;
+    let verifier = OwnsItsKey::new();
+    let tls = rustls::ServerConfig::builder_with_provider(Arc::clone(&verifier.0))
+        .with_protocol_versions(&[&rustls::version::TLS13])?
+        .with_client_cert_verifier(verifier)
+        .with_single_cert(vec![certificate], key)?;
+    let mut config = ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
     config.transport_config(transport()?).max_incoming(1024);
     Ok(config)
 }
 
-pub(super) fn client_config() -> Result<ClientConfig> {
-    #[expect(
-        deprecated,
-        reason = "quinn uses ring too, which builds with only a C compiler"
-    )]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let tls = rustls::ClientConfig::builder_with_provider(Arc::clone(&provider))
+pub(super) fn client_config(identity: &Identity) -> Result<ClientConfig> {
+    let ((certificate, key), verifier) = (identity.certify()?, OwnsItsKey::new());
+    let mut tls = rustls::ClientConfig::builder_with_provider(Arc::clone(&verifier.0))
         .with_protocol_versions(&[&rustls::version::TLS13])?
         .dangerous()
-        .with_custom_certificate_verifier(Arc::new(OwnsItsKey(provider)))
-        .with_no_client_auth();
+        .with_custom_certificate_verifier(verifier)
+        .with_client_auth_cert(vec![certificate], key)?;
+    // Every server has the same name here, so one's session must not be offered to another.
+    tls.resumption = rustls::client::Resumption::disabled();
     let mut config = ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls)?));
     config.transport_config(transport()?);
     Ok(config)
@@ -96,55 +96,5 @@ impl Controller for FixedWindow {
 impl ControllerFactory for FixedWindow {
     fn build(self: Arc<Self>, _: Instant, _: u16) -> Box<dyn Controller> {
         Box::new(Self)
-    }
-}
-
-/// Checks only that the server holds the key that it shows. No authority vouches for a game server:
-/// the caller judges the key by its fingerprint, before sending anything.
-#[derive(Debug)]
-struct OwnsItsKey(Arc<CryptoProvider>);
-
-impl ServerCertVerifier for OwnsItsKey {
-    fn verify_server_cert(
-        &self,
-        _: &CertificateDer,
-        _: &[CertificateDer],
-        _: &ServerName,
-        _: &[u8],
-        _: UnixTime,
-    ) -> Result<ServerCertVerified, rustls::Error> {
-        Ok(ServerCertVerified::assertion())
-    }
-
-    fn verify_tls12_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signed: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls12_signature(
-            message,
-            certificate,
-            signed,
-            &self.0.signature_verification_algorithms,
-        )
-    }
-
-    fn verify_tls13_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signed: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls13_signature(
-            message,
-            certificate,
-            signed,
-            &self.0.signature_verification_algorithms,
-        )
-    }
-
-    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.0.signature_verification_algorithms.supported_schemes()
     }
 }

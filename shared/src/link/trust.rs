@@ -15,25 +15,43 @@ pub struct KnownServers {
     servers: BTreeMap<String, Fingerprint>,
 }
 
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error(
+    "the server at {address} has a different key from last time, so it may be an impostor; if its host \
+     says that its key is now {key}, join by their invite or delete its line from {file}"
+)]
+pub struct KeyChanged {
+    pub address: String,
+    pub key: Fingerprint,
+    file: String,
+}
+
 impl KnownServers {
     /// Accepts `key` for `address` if it is the one seen before, or the first.
     pub fn vet(home: &Home, address: &str, key: Fingerprint) -> Result<()> {
-        let mut known: Self = home.load(FILE)?.unwrap_or_default();
-        let address = address.to_lowercase();
-        if let Some(&pinned) = known.servers.get(&address) {
-            ensure!(
+        let known: Self = home.load(FILE)?.unwrap_or_default();
+        match known.servers.get(&address.to_lowercase()) {
+            Some(&pinned) => ensure!(
                 pinned == key,
-                "the server at {address} has a different key from last time, so it may be an \
-                 impostor; if its host says that the key changed, delete its line from {}",
-                home.path(FILE).display()
-            );
-            return Ok(());
-        }
-        known.servers.insert(address, key);
-        if let Err(error) = home.save(FILE, &known) {
-            tracing::warn!("{error:#}; this server's key will not be remembered");
+                KeyChanged {
+                    address: address.into(),
+                    key,
+                    file: home.path(FILE).display().to_string()
+                }
+            ),
+            None => {
+                if let Err(error) = Self::trust(home, address, key) {
+                    tracing::warn!("{error:#}; this server's key will not be remembered");
+                }
+            }
         }
         Ok(())
+    }
+
+    pub fn trust(home: &Home, address: &str, key: Fingerprint) -> Result<()> {
+        let mut known: Self = home.load(FILE)?.unwrap_or_default();
+        known.servers.insert(address.to_lowercase(), key);
+        home.save(FILE, &known)
     }
 }
 
@@ -45,7 +63,7 @@ mod tests {
     fn a_server_whose_key_has_changed_is_refused() {
         let folder = tempfile::tempdir().unwrap();
         let home = Home::at(folder.path());
-        let vet = |address, byte| KnownServers::vet(&home, address, Fingerprint([byte; 32]));
+        let vet = |address, byte| KnownServers::vet(&home, address, Fingerprint([byte; 16]));
         vet("tanks.example:27876", 1).unwrap();
         vet("other.example:27876", 2).unwrap();
         vet("tanks.example:27876", 1).unwrap();

@@ -3,21 +3,24 @@
 use bytes::Bytes;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Element, MAX_SEATS, Malformed, VERSION};
+use super::{Chat, Element, MAX_SEATS, Malformed, Poll, Proposal};
 use crate::codec::{self, encode};
 use crate::content::{Definitions, FileHash, Listing};
 use crate::sim::{PlayerId, Team};
 
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Malformed> {
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Malformed> {
     codec::decode::<T, { 16 << 20 }>(bytes).ok_or(Malformed)
 }
 
-/// A client's first message. In every version it starts with that version, as four bytes.
+/// A request to play or, with nobody in any seat, to watch.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hello {
     /// Random, and the same when the client comes back, so that it gets its seats again.
     pub secret: u128,
     pub entrants: Entrants,
+    /// What it is called while it only watches.
+    pub watcher: String,
+    pub password: Option<String>,
 }
 
 /// Who would like each of a connection's seats.
@@ -44,42 +47,26 @@ impl Entrant {
     }
 }
 
-#[derive(Debug, PartialEq, thiserror::Error)]
-pub enum HelloError {
-    #[error(
-        "the server speaks protocol version {VERSION} and this game speaks version {0}; \
-         update the older one"
-    )]
-    Version(u32),
-    #[error(transparent)]
-    Malformed(#[from] Malformed),
-}
-
-impl Hello {
-    pub fn encode(&self) -> Bytes {
-        [&VERSION.to_le_bytes(), encode(self).as_slice()]
-            .concat()
-            .into()
-    }
-
-    pub fn decode(bytes: &[u8]) -> Result<Self, HelloError> {
-        let (version, rest) = bytes.split_first_chunk().ok_or(Malformed)?;
-        match u32::from_le_bytes(*version) {
-            VERSION => Ok(decode(rest)?),
-            other => Err(HelloError::Version(other)),
-        }
-    }
-}
-
 /// What a client asks for, after its hello.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     /// A piece of one of the map's files.
-    Chunk { file: FileHash, offset: u64 },
+    Chunk {
+        file: FileHash,
+        offset: u64,
+    },
     /// It has loaded the arena, and wants its seats.
     Ready,
     /// People have come, gone or changed their minds.
     Seats(Box<Entrants>),
+    /// Where a spectator is looking from.
+    Watch(glam::Vec3),
+    Say {
+        text: String,
+        is_for_team: bool,
+    },
+    Propose(Proposal),
+    Vote(bool),
 }
 
 impl Request {
@@ -146,6 +133,9 @@ pub enum Notice {
     Effect(String, glam::Vec3, f32),
     /// The sound with this name is played here, or for everyone alike.
     Sound(String, Option<glam::Vec3>),
+    Chat(Chat),
+    /// How the vote stands, or `None` once it is over.
+    Poll(Option<Poll>),
 }
 
 impl Notice {
@@ -163,6 +153,8 @@ pub struct Welcome {
     pub seats: Seats,
     pub players: Vec<PlayerInfo>,
     pub elements: Vec<(String, Element)>,
+    /// Those that can be voted for.
+    pub maps: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

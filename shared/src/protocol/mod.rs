@@ -4,26 +4,32 @@ mod bits;
 mod control;
 mod hud;
 mod inputs;
+mod opening;
 mod record;
 mod snapshot;
 mod state;
+mod talk;
 #[cfg(test)]
 mod tests;
 
 pub use control::{
-    ArenaPlan, Banner, Entrant, Entrants, Hello, HelloError, Notice, PlayerInfo, Request, Seats,
-    Welcome,
+    ArenaPlan, Banner, Entrant, Entrants, Hello, Notice, PlayerInfo, Request, Seats, Welcome,
 };
 pub use hud::{Anchor, Element, MAX_COLUMNS, MAX_ELEMENTS, MAX_ROWS, Shape};
 pub use inputs::{Acks, InputPacket};
+pub use opening::{Answer, Card, Opening, OpeningError};
 pub use record::{Ending, Record};
 pub use snapshot::{Echo, Header, Snapshot};
 pub use state::{Detail, Update};
 pub(crate) use state::{quantise, quantise_crate, quantise_missile, quantise_prop};
+pub use talk::{Chat, MAX_CHAT_CHARS, Poll, Proposal};
 
 /// Changes whenever a server and a client of the two builds could misunderstand each other.
 pub const VERSION: u32 = 1;
 pub const DEFAULT_PORT: u16 = 27876;
+pub const DIRECTORY_PORT: u16 = 27877;
+/// What servers are announced as, by mDNS.
+pub const SERVICE: &str = "_treadfall._udp.local.";
 
 pub const MAX_PLAYERS: usize = 256;
 pub const MAX_SEATS: usize = 4;
@@ -46,6 +52,10 @@ pub const CHUNKS_IN_FLIGHT: usize = 8;
 /// The reasons given for a close that is nobody's fault.
 pub const SERVER_STOPPED: &str = "the server has stopped";
 pub const PLAYER_LEFT: &str = "the player has left";
+
+/// Those that a client answers by asking for a password.
+pub const PASSWORD_NEEDED: &str = "the server needs a password";
+pub const WRONG_PASSWORD: &str = "the password is wrong";
 
 /// Bytes that are not a message of this protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

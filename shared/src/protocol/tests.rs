@@ -234,8 +234,10 @@ fn control_messages_arrive_unchanged() {
                 ..Entrant::named("a")
             }),
         ],
+        ..Hello::default()
     };
-    assert_eq!(Hello::decode(&hello.encode()), Ok(hello));
+    let hello = Opening::Join(Box::new(hello));
+    assert_eq!(Opening::decode(&hello.encode()), Ok(hello));
     assert_eq!(Notice::decode(&plan().encode()), Ok(plan()));
 }
 
@@ -243,11 +245,14 @@ fn control_messages_arrive_unchanged() {
 fn a_hello_that_claims_a_huge_name_is_refused() {
     let huge = [
         &VERSION.to_le_bytes()[..],
-        &[0, 1, 253],
+        &[2, 253],
         &(1_u64 << 60).to_le_bytes(),
     ]
     .concat();
-    assert_eq!(Hello::decode(&huge), Err(HelloError::Malformed(Malformed)));
+    assert_eq!(
+        Opening::decode(&huge),
+        Err(OpeningError::Malformed(Malformed))
+    );
 }
 
 #[test]

@@ -145,3 +145,18 @@ fn traffic(host: &Host) -> [f64; 2] {
         .collect();
     counts.try_into().unwrap()
 }
+
+/// With no arguments and nobody in it, on a LAN.
+pub(crate) fn idle() {
+    let (host, neighbour) = (Host::isolated(), Host::isolated());
+    host.wire(&neighbour, "cable", ["10.1.0.1/24", "10.1.0.2/24"]);
+    let server = host.start("treadfall-server");
+    server.wait_for("listening on");
+    sleep(seconds(3.0));
+    let before = cpu_ms(&server);
+    sleep(seconds(WINDOW));
+    println!(
+        "{:.3}% of a core",
+        (cpu_ms(&server) - before) / WINDOW / 10.0
+    );
+}

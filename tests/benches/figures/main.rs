@@ -22,6 +22,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("clean-link", || hosting::predict(None)),
     ("bad-link", || hosting::predict(Some(Conditions::BAD))),
     ("simulate-mesh", maps::simulate),
+    ("idle", hosting::idle),
     ("scripts", hosting::scripts),
     ("map-load", maps::load),
     ("map-save", maps::save),

@@ -4,8 +4,9 @@ use std::thread::{self, sleep};
 use std::time::Instant;
 
 use tempfile::NamedTempFile;
-use treadfall::app::{Address, Autopilot, Remote};
+use treadfall::app::{Autopilot, Remote};
 use treadfall_shared::home::Home;
+use treadfall_shared::link::Address;
 use treadfall_tests::harness::{Level, Program, seconds};
 
 use crate::hosting;

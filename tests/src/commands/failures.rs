@@ -49,13 +49,8 @@ fn an_unreachable_server() {
 #[test]
 fn a_different_protocol_version() {
     let mut game = Match::new(Scenario::new("duel").setup).unwrap();
-    let mut network = Network::new().unwrap();
-    let address = network
-        .listen(
-            "127.0.0.1:0".parse().unwrap(),
-            &Identity::generate().unwrap(),
-        )
-        .unwrap();
+    let mut network = Network::new(&Identity::generate().unwrap()).unwrap();
+    let address = network.listen("127.0.0.1:0".parse().ok(), 0).unwrap();
     let mut client = Program::start(&format!("treadfall join {address} --headless"));
     let started = Instant::now();
     while client.log().is_empty() && started.elapsed() < seconds(30.0) {

@@ -15,7 +15,7 @@ fn join(address: &str, pads: usize) -> Sofa {
             .into_iter()
             .for_each(|button| guests.press(pad, button))
     });
-    guests.choose(&["Ready?", "Type an address"]);
+    guests.choose(&["Ready?", "Type an address, or paste an invite"]);
     guests.send(Event::Text(format!(" {address}\n")));
     guests.tap(Enter);
     guests.settle();
@@ -26,7 +26,7 @@ fn host(address: &str) -> Sofa {
     let mut host = Sofa::at_menu();
     host.shell.menus.settings.host_address = address.parse().ok();
     host.shell.menus.settings.players[0].name = "Host".into();
-    host.choose(&["Host on the LAN", "Ready?", "Start"]);
+    host.choose(&["Host a match", "Ready?", "Start"]);
     host
 }
 
@@ -65,7 +65,7 @@ fn a_whole_couch_joins_a_hosted_match_which_no_pause_stops_and_is_told_when_it_e
     assert_told(&guests, &["The server has stopped"]);
     let mut guests = guests.restart();
     guests.choose(&["Join a server", "Ready?"]);
-    assert_eq!(guests.row(0, &address), 1);
+    assert_eq!(guests.row(0, &address), 3);
 }
 
 #[test]
@@ -102,9 +102,78 @@ fn joining_can_be_cancelled() {
         .settings
         .remember_server(&silent.local_addr().unwrap().to_string());
     sofa.choose(&["Join a server", "Ready?"]);
-    [ArrowDown, Enter].into_iter().for_each(|key| sofa.tap(key));
+    [ArrowUp, Enter].into_iter().for_each(|key| sofa.tap(key));
     assert_eq!(sofa.page().title, "Connecting");
     sofa.tap(Escape);
     sofa.settle();
     assert!(sofa.screen() == Some(Screen::Join) && names(&sofa).len() > 2);
+}
+
+#[test]
+fn a_password_is_asked_for_and_chat_can_be_typed_and_muted() {
+    let (_server, address) = Program::server("--password tulip");
+    let [mut first, mut second] = [(); 2].map(|()| {
+        let mut sofa = join(&address, 0);
+        for (title, guess) in [
+            ("This server has a password", "rose"),
+            ("That password was wrong", "tulip"),
+        ] {
+            assert_eq!(sofa.page().title, title);
+            sofa.send(Event::Text(guess.into()));
+            sofa.tap(Enter);
+            sofa.settle();
+        }
+        sofa
+    });
+    let mut say = |words: &str| {
+        first.tap(KeyT);
+        first.send(Event::Text(words.into()));
+        assert!(first.shell.notes().page.is_none());
+        first.tap(Enter);
+        first.until(|first| first.shell.notes().talk.iter().any(|line| line.1 == words));
+    };
+    say("hello");
+    second
+        .until(|second| second.shell.notes().talk == [(Some("Player 1:".into()), "hello".into())]);
+    second.tap(Escape);
+    second.choose(&["Chat and votes", "Mute", "Player 1"]);
+    say("again");
+    (0..3).for_each(|_| second.tap(Escape));
+    second.tap(Escape);
+    second.choose(&["Chat and votes", "Vote for a map", "Cavern"]);
+    second.until(|second| second.shell.menus.net.poll.is_some());
+    assert!(
+        second
+            .shell
+            .notes()
+            .talk
+            .iter()
+            .all(|line| line.0.is_none())
+    );
+    first.tap(F1);
+    second.until(|second| second.scene().setting.arena.map().name == "Cavern");
+}
+
+#[test]
+fn a_spectator_follows_each_player_in_turn_flies_and_then_plays() {
+    let (_server, address) = Program::server("--bots 3");
+    let mut sofa = join(&address, 0);
+    sofa.tap(Escape);
+    sofa.choose(&["Watch"]);
+    sofa.until(|sofa| names(sofa).len() == 3 && !sofa.scene().sight().tanks.is_empty());
+    sofa.wait(0.1);
+    let first = sofa.scene().views[0].player;
+    sofa.tap(Space);
+    assert_ne!(sofa.scene().views[0].player, first);
+    sofa.send(Event::Motion(glam::Vec2::NEG_Y * 300.0));
+    sofa.hold(&[KeyW], 0.1);
+    let before = sofa.scene().views[0].camera.eye;
+    sofa.hold(&[KeyW], 0.5);
+    assert!(
+        sofa.scene().spectator.free.is_some()
+            && sofa.scene().views[0].camera.eye.y > before.y + 3.0
+    );
+    sofa.tap(Escape);
+    sofa.choose(&["Play"]);
+    sofa.until(|sofa| names(sofa).len() == 4 && sofa.scene().spectator.free.is_none());
 }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use treadfall::app::Autopilot;
 use treadfall::session::{Happening, Session, Shelf};
 use treadfall_server::Match;
-use treadfall_shared::link::{ConnectionId, LinkEvent, Packet};
+use treadfall_shared::link::{ConnectionId, Fingerprint, LinkEvent, Packet, Party};
 use treadfall_shared::protocol::{Entrant, Hello};
 use treadfall_shared::sim::{Controls, Sight, TICK, Tank};
 
@@ -22,6 +22,7 @@ pub enum Driver {
 
 pub struct Client {
     pub session: Session,
+    pub party: Party,
     pub driver: Driver,
     pub up: Wire,
     pub down: Wire,
@@ -42,6 +43,7 @@ pub struct Game {
     pub clients: Vec<Client>,
     /// The kind of tank that clients ask for as they join.
     pub wished_tank: Option<String>,
+    pub password: Option<String>,
     pub(super) link: Conditions,
     pub(super) rng: Rng,
     now: Duration,
@@ -57,6 +59,7 @@ impl Game {
             server,
             clients,
             wished_tank: None,
+            password: None,
             link,
             rng: Rng::with_seed(seed),
             now,
@@ -81,10 +84,17 @@ impl Game {
         };
         let hello = Hello {
             entrants: std::array::from_fn(entrant),
-            secret: self.rng.u128(..),
+            secret: self.clients.len() as u128,
+            watcher: "Watcher".into(),
+            password: self.password.clone(),
+        };
+        let party = Party {
+            key: Fingerprint(self.rng.u128(..).to_le_bytes()),
+            address: ([10, 0, 0, 1], self.clients.len() as u16).into(),
         };
         self.clients.push(Client {
             session: Session::new(hello, shelf),
+            party,
             driver: Driver::Holds(Controls::default()),
             up: Wire::new(self.link, self.rng.fork()),
             down: Wire::new(self.link, self.rng.fork()),
@@ -109,7 +119,7 @@ impl Game {
         client.down.clear();
         client.session.open();
         self.server
-            .handle(self.now, client.connection, LinkEvent::Opened(None));
+            .handle(self.now, client.connection, LinkEvent::Opened(client.party));
     }
 
     /// Ends a client's connection, as if it had timed out.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
@@ -66,7 +67,9 @@ impl Program {
             .env("TREADFALL_HOME", home.path())
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY")
-            .stdin(Stdio::null())
+            .env("NO_PROXY", "*")
+            .env("no_proxy", "*")
+            .stdin(Stdio::piped())
             .stdout(File::create(home.path().join("output")).unwrap())
             .stderr(File::create(home.path().join("log")).unwrap())
             .spawn()
@@ -83,6 +86,10 @@ impl Program {
         let server = Self::start(&format!("treadfall-server --bind 127.0.0.1:0 {flags}"));
         let address = server.wait_for("listening on ");
         (server, address)
+    }
+
+    pub fn type_line(&self, line: &str) {
+        writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
     }
 
     pub fn id(&self) -> u32 {

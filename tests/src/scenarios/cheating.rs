@@ -76,7 +76,7 @@ fn replayed_inputs_neither_drive_nor_fire_again() {
         recorded.push(packet.clone());
         [packet]
             .into_iter()
-            .chain(recorded.iter().step_by(20).cloned())
+            .chain(recorded.iter().step_by(recorded.len() / 7 + 1).cloned())
             .collect()
     });
     assert!(lead(&game).abs() < 0.6);
@@ -84,6 +84,21 @@ fn replayed_inputs_neither_drive_nor_fire_again() {
     game.run(seconds(5.0));
     assert!(
         game.server.report().shots == 1 && game.tank(1).unwrap().motion.velocity.length() < 0.01
+    );
+}
+
+#[test]
+fn a_flood_of_inputs_ends_the_connection() {
+    let mut game = Scenario::new("deathmatch").flat().players(2).start();
+    game.clients[1].tamper = Box::new(|packet| vec![packet; 100]);
+    game.run(seconds(1.0));
+    assert!(
+        game.clients[0].ended.is_none()
+            && game.clients[1]
+                .ended
+                .as_ref()
+                .unwrap()
+                .contains("too many packets")
     );
 }
 

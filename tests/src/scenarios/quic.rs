@@ -5,11 +5,11 @@ use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use treadfall::app::{Address, Remote};
+use treadfall::app::Remote;
 use treadfall::session::Report;
 use treadfall_server::{Setup, host};
 use treadfall_shared::home::Home;
-use treadfall_shared::link::Identity;
+use treadfall_shared::link::Address;
 use treadfall_shared::sim::{Controls, Sight, Tank, wrap};
 
 use crate::harness::{Conditions, Relay, Scenario, seconds};
@@ -17,10 +17,16 @@ use crate::harness::{Conditions, Relay, Scenario, seconds};
 fn serve(setup: Setup, length: Duration) -> (SocketAddr, JoinHandle<host::Summary>) {
     let (tell, told) = mpsc::channel();
     let thread = thread::spawn(move || {
-        let identity = Identity::generate().unwrap();
-        let server = host::Dedicated::listen(setup, "127.0.0.1:0".parse().ok(), &identity).unwrap();
+        let (folder, config) = (
+            tempfile::tempdir().unwrap(),
+            host::Config {
+                bind: "127.0.0.1:0".parse().ok(),
+                ..Default::default()
+            },
+        );
+        let server = host::Dedicated::listen(setup, config, None, Home::at(folder.path())).unwrap();
         tell.send(server.address()).unwrap();
-        server.run(Some(length))
+        server.run(Some(length), drop)
     });
     (told.recv().unwrap(), thread)
 }

@@ -120,20 +120,6 @@ fn a_different_protocol_version_is_refused_with_both_numbers() {
 }
 
 #[test]
-fn a_connection_with_no_seat_is_refused() {
-    let mut game = Scenario::new("duel").start();
-    game.join(&[]);
-    game.run(seconds(0.1));
-    assert!(
-        game.clients[0]
-            .ended
-            .as_ref()
-            .unwrap()
-            .contains("1 to 4 seats")
-    );
-}
-
-#[test]
 fn a_seat_that_is_taken_while_the_link_is_down_is_there_when_it_comes_back() {
     let mut game = Scenario::new("deathmatch")
         .flat()

@@ -66,6 +66,8 @@ impl Shell {
             (Event::Key(Key(KeyCode::F11), true), _) => {
                 self.menus.settings.display.fullscreen ^= true
             }
+            (&Event::Key(key, true), _)
+                if self.menus.screen().is_none() && self.take_talk_key(key) => {}
             _ if self.menus.screen().is_none() => self.take_in_play(event, step),
             _ if self.menus.capture(event) => {}
             (_, Some((device, step))) => self.menus.step(device, step),

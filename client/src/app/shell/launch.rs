@@ -45,9 +45,16 @@ impl Shell {
     }
 
     pub fn hello(&self) -> Hello {
+        let first = self.menus.couch.taken().next().map_or(0, |(seat, _)| seat);
+        let watcher = self
+            .stand_ins
+            .0
+            .clone()
+            .unwrap_or(self.menus.settings.players[first].name_in(first));
         Hello {
-            secret: 0,
             entrants: self.entrants(),
+            watcher,
+            ..Hello::default()
         }
     }
 
@@ -69,7 +76,7 @@ impl Shell {
             options: choices.options.into_iter().collect(),
             mods: choices.mods,
             bots: Some(choices.bots),
-            skill: choices.skill,
+            skill: Some(choices.skill),
             seed: None,
             home: Some(self.home.clone()),
         }
@@ -95,10 +102,10 @@ impl Shell {
         });
     }
 
-    pub(super) fn join_from_menu(&mut self, address: String) {
+    pub(super) fn join_from_menu(&mut self, address: String, password: Option<String>) {
         // Any other kind of tank may be one that the server lacks.
         self.offer_tanks(&Definitions::base());
-        match self.online(address) {
+        match self.online(address, password) {
             Ok(online) => self.begin(Game::online(online, None), Role::Guest),
             Err(error) => self.fail("Not connected", error),
         }
@@ -187,7 +194,11 @@ impl Shell {
                 progress.to_string(),
                 Some(progress.done as f32 / progress.total.max(1) as f32),
             )),
-            (.., Some(server)) => Some(Screen::Waiting("Connecting".into(), server.into(), None)),
+            (.., Some(server)) => Some(Screen::Waiting(
+                "Connecting".into(),
+                server.rsplit('@').next().unwrap_or_default().into(),
+                None,
+            )),
             _ => None,
         };
         if self.is_in_match()
@@ -204,10 +215,13 @@ impl Shell {
         let server = self.game.as_ref().and_then(Game::server).map(str::to_owned);
         self.is_start_news = server.is_none();
         self.menus.server = match (&self.role, server) {
-            (Role::Host(hosting), _) => Some(hosting.invitation()),
+            (Role::Host(_), _) => Some(String::new()),
             (_, Some(server)) => {
                 self.menus.settings.remember_server(&server);
-                Some(format!("You are on {server}"))
+                Some(format!(
+                    "You are on {}",
+                    server.rsplit('@').next().unwrap_or_default()
+                ))
             }
             (_, None) => None,
         };
@@ -249,6 +263,7 @@ impl Shell {
     }
 
     fn start_local(&mut self, setup: Setup, args: MatchArgs) -> Result<()> {
+        self.menus.net.is_watching = false;
         self.offer_tanks(&setup.content.definitions);
         let game = Game::local(Local::start(setup, self.hello())?, None)?;
         self.begin(game, Role::Local(Box::new(args)));
@@ -257,18 +272,28 @@ impl Shell {
     }
 
     fn start_hosting(&mut self, setup: Setup) -> Result<()> {
+        self.menus.net.is_watching = false;
         self.offer_tanks(&setup.content.definitions);
         let map = setup.content.map.clone();
-        let hosting = Hosting::start(setup, self.menus.settings.host_address, &self.home)?;
-        let online = self.online(hosting.own_address().to_string())?;
+        let hosting = Hosting::start(setup, self.hosting_config()?, self.home.clone())?;
+        let online = self.online(
+            hosting.own_address().to_string(),
+            Some(self.menus.net.password.clone()),
+        )?;
         online.remote.lock().0.lend(&map);
         self.begin(Game::online(online, None), Role::Host(hosting));
         Ok(())
     }
 
-    fn online(&self, server: String) -> Result<Online> {
+    fn online(&self, server: String, password: Option<String>) -> Result<Online> {
         Ok(Online {
-            remote: Remote::new(self.hello(), &self.home)?,
+            remote: Remote::new(
+                Hello {
+                    password,
+                    ..self.hello()
+                },
+                &self.home,
+            )?,
             server,
             home: self.home.clone(),
             length: None,

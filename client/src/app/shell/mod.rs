@@ -4,6 +4,7 @@
 mod controls;
 mod launch;
 mod library;
+mod online;
 mod output;
 
 use std::time::Duration;
@@ -15,6 +16,7 @@ use treadfall_shared::home::Home;
 use treadfall_shared::protocol::{Banner, Entrant, Entrants};
 
 use self::launch::Loading;
+use self::online::Ties;
 use super::game::Game;
 use super::hosting::Hosting;
 use super::{LightCache, Presenter};
@@ -46,6 +48,7 @@ pub struct Shell {
     pub menus: Menus,
     pub presenter: Presenter,
     pub conductor: Conductor,
+    pub ties: Ties,
     home: Home,
     game: Option<Game>,
     role: Role,
@@ -114,6 +117,7 @@ impl Shell {
             ending,
             stand_ins: Default::default(),
             is_start_news: false,
+            ties: Ties::default(),
             now,
             twins,
             steps,
@@ -140,6 +144,7 @@ impl Shell {
             self.fail("The match has stopped", error);
         }
         self.keep_waiting();
+        self.keep_browsing();
         self.save_settings();
     }
 
@@ -181,6 +186,7 @@ impl Shell {
         std::array::from_fn(|seat| {
             let own = couch
                 .device(seat)
+                .filter(|_| !self.menus.net.is_watching)
                 .map(|_| settings.players[seat].entrant(seat, &offer.tanks))?;
             Some(Entrant {
                 name: name.clone().unwrap_or(own.name),
@@ -196,13 +202,16 @@ impl Shell {
                 Order::Quit => self.quit(),
                 Order::Leave => {
                     _ = self.end_game();
-                    self.stand_ins = Default::default();
+                    (self.stand_ins, self.menus.net.is_watching) = Default::default();
                 }
                 Order::Cancel => self.cancel(),
                 Order::QuickPlay => self.load_to_play(MatchArgs::default()),
                 Order::Play => self.load_to_play(self.chosen()),
                 Order::Host => self.load_to_host(),
-                Order::Join(address) => self.join_from_menu(address),
+                Order::Join(address, password) => self.join_from_menu(address, password),
+                Order::Trust(change) => self.trust(&change),
+                Order::Send(request) => self.send(&request),
+                Order::Copy(invite) => self.copy(invite),
                 Order::Rematch => {
                     if let Role::Local(args) = &self.role {
                         self.load_to_play(MatchArgs::clone(args));
@@ -232,6 +241,8 @@ impl Shell {
             return Ok(());
         }
         self.follow_news(elapsed.as_secs_f32());
+        self.follow_talk();
+        self.spectate(elapsed);
         self.share_seats();
         Ok(())
     }
@@ -285,8 +296,15 @@ impl Shell {
                 "Not connected"
             },
         );
+        let typed = self
+            .game
+            .as_ref()
+            .and_then(Game::server)
+            .unwrap_or_default()
+            .to_owned();
         match self.end_game() {
             outcome if is_errand => self.ending = Some(outcome),
+            Err(error) if self.offer_remedy(&error, &typed) => {}
             Ok(()) => self.fail(
                 "The match is over",
                 anyhow::anyhow!("the server has stopped"),
@@ -330,6 +348,7 @@ impl Shell {
             self.menus.server,
         ) = Default::default();
         self.presenter.forget_the_match();
+        self.forget_talk();
         outcome
     }
 

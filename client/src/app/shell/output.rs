@@ -65,7 +65,9 @@ impl Shell {
         Notes {
             display: self.menus.settings.display,
             seats: std::array::from_fn(seat),
-            page: self.menus.page(),
+            page: self.menus.page().filter(|_| self.typed_line().is_none()),
+            talk: self.talk(),
+            is_watching: self.menus.net.is_watching,
             device: self.menus.device,
             card: troubled.and_then(|game| Some(("Reconnecting".into(), game.server()?.into()))),
             baking: None,

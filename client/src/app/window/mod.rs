@@ -31,7 +31,8 @@ const SHORTEST_FRAMES: [Duration; 2] = [Duration::from_millis(3), Duration::from
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
 /// Shows `shell` in a window, until either ends.
-pub fn open_window(shell: Shell) -> Result<()> {
+pub fn open_window(mut shell: Shell) -> Result<()> {
+    shell.ties.searches_lan = true;
     let events = EventLoop::new().map_err(|_| {
         anyhow!(
             "there is no display to open a window on; check DISPLAY or WAYLAND_DISPLAY, \

@@ -90,6 +90,13 @@ impl Stage {
         Ok(())
     }
 
+    /// For a mode that has yet to start, so its first arena has this one's seed.
+    pub(in crate::game) fn move_to(&mut self, venue: Venue) {
+        self.clear();
+        self.enter(venue);
+        self.planned = None;
+    }
+
     fn enter(&mut self, venue: Venue) {
         self.sim = Sim::new(venue.setting.clone(), self.sim.tick());
         self.notices.push(Notice::Arena(venue.plan()));

@@ -57,6 +57,9 @@ impl Stage {
         if only.is_none() && banner.seconds.is_none() {
             self.board.lasting = Some(banner.clone());
         }
+        if banner.is_result {
+            self.result = Some(banner.clone());
+        }
         self.notify(Notice::Banner(only, banner))
     }
 

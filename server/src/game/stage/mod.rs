@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use treadfall_shared::protocol::Notice;
+use treadfall_shared::protocol::{Banner, Notice};
 use treadfall_shared::sim::{CrateId, Event, PlayerId, Prop, PropId, Sim, TankId, Team, Tick};
 
 pub(crate) use self::goals::Goal;
@@ -44,7 +44,9 @@ pub struct Stage {
     pub(super) notices: Vec<Notice>,
     board: Board,
     zones: Zones,
-    team_scores: BTreeMap<Team, i32>,
+    pub(super) team_scores: BTreeMap<Team, i32>,
+    /// Announced in this tick.
+    pub(super) result: Option<Banner>,
     /// Each prop as it was spawned.
     props: BTreeMap<PropId, Prop>,
     plights: BTreeMap<PlayerId, traps::Plight>,
@@ -71,6 +73,7 @@ impl Stage {
             sim: Sim::new(venue.setting.clone(), Tick::default()),
             rng: Rng::with_seed(setup.seed).fork(),
             skill: setup.skill,
+            result: None,
             venue,
             roster,
             tally,

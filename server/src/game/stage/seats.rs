@@ -9,12 +9,13 @@ use crate::game::Report;
 use crate::game::roster::Driver;
 
 impl Stage {
-    pub(in crate::game) fn add_bot(&mut self) {
+    pub(in crate::game) fn add_bot(&mut self) -> PlayerId {
         let player = self
             .roster
             .add(Entrant::named(bot::call_sign(self.roster.iter().count())));
         self.hand_to_bot(player);
         self.introduce(player);
+        player
     }
 
     pub(in crate::game) fn introduce(&mut self, player: PlayerId) {
@@ -52,9 +53,10 @@ impl Stage {
         }
     }
 
-    pub(in crate::game) fn welcome(&self, seats: Seats) -> Welcome {
+    pub(in crate::game) fn welcome(&self, seats: Seats, maps: Vec<String>) -> Welcome {
         Welcome {
             seats,
+            maps,
             elements: self.board.all(),
             players: self
                 .roster

@@ -12,16 +12,11 @@ pub fn of<T: ValueEnum>(value: &T) -> String {
         .unwrap_or_default()
 }
 
-pub(crate) fn serialize<T: ValueEnum, S: Serializer>(
-    value: &T,
-    output: S,
-) -> Result<S::Ok, S::Error> {
+pub fn serialize<T: ValueEnum, S: Serializer>(value: &T, output: S) -> Result<S::Ok, S::Error> {
     output.serialize_str(&of(value))
 }
 
-pub(crate) fn deserialize<'de, T: ValueEnum, D: Deserializer<'de>>(
-    input: D,
-) -> Result<T, D::Error> {
+pub fn deserialize<'de, T: ValueEnum, D: Deserializer<'de>>(input: D) -> Result<T, D::Error> {
     pick(
         &String::deserialize(input)?,
         T::value_variants()
@@ -32,7 +27,7 @@ pub(crate) fn deserialize<'de, T: ValueEnum, D: Deserializer<'de>>(
 }
 
 /// The choice with this name, or a message that helps to find it.
-pub(crate) fn pick<T>(word: &str, choices: impl Iterator<Item = (String, T)>) -> Result<T, String> {
+pub fn pick<T>(word: &str, choices: impl Iterator<Item = (String, T)>) -> Result<T, String> {
     let (word, mut names) = (plain(word, 60), Vec::new());
     for (name, choice) in choices {
         if name.eq_ignore_ascii_case(&word) {

@@ -1,0 +1,54 @@
+//! Keeps the right number of bots: those that the host asked for, and those that fill empty places.
+
+use treadfall_shared::protocol::MAX_PLAYERS;
+use treadfall_shared::sim::PlayerId;
+
+use super::Match;
+use crate::script::Cue;
+
+pub(super) struct Bots {
+    pub(super) fixed: usize,
+    pub(super) present: Vec<PlayerId>,
+}
+
+impl Match {
+    /// The bots are those that stay however many people come.
+    pub fn set_limits(&mut self, max_players: usize, bots: usize) {
+        (self.door.max_players, self.bots.fixed) = (max_players, bots);
+    }
+
+    pub(super) fn keep_bots(&mut self) {
+        let people = self.count_people();
+        let filling = if people > 0 {
+            self.policy.fill.saturating_sub(people)
+        } else {
+            0
+        };
+        let wanted = self.bots.fixed.max(filling).min(MAX_PLAYERS - people);
+        while self.bots.present.len() < wanted {
+            let bot = self.stage().add_bot();
+            self.bots.present.push(bot);
+            self.cue(Cue::Join(bot));
+        }
+        while self.bots.present.len() > wanted {
+            let bot = self.bots.present.remove(self.most_spare());
+            self.remove_player(bot);
+        }
+    }
+
+    /// The newest of those on the largest team.
+    fn most_spare(&self) -> usize {
+        let roster = &self.stage.borrow().roster;
+        let allies = |&index: &usize| {
+            let team = roster
+                .get(self.bots.present[index])
+                .ok()
+                .and_then(|bot| bot.info.team);
+            roster
+                .iter()
+                .filter(|player| player.info.team == team)
+                .count()
+        };
+        (0..self.bots.present.len()).max_by_key(allies).unwrap_or(0)
+    }
+}
