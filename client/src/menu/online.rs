@@ -56,14 +56,20 @@ pub(super) fn join(menus: &Menus) -> Page {
     let found = menus.net.servers.iter().map(|Listed(card, address, ping)| {
         let ping = ping.map_or(String::new(), |ping| format!(", {ping} ms"));
         let lock = if card.has_password {
-            ". It has a password"
+            "It has a password"
         } else {
             ""
         };
-        let words = format!("{} of {}{ping}", card.players, card.max_players);
+        let words = format!(
+            "{} on {}, {}/{}{ping}",
+            titled(&card.mode),
+            card.map,
+            card.players,
+            card.max_players
+        );
         order(&card.name, Order::Join(address.clone(), None))
             .showing(Value::Words(words))
-            .with_hint(format!("{} on {}{lock}", titled(&card.mode), card.map))
+            .with_hint(lock)
     });
     let recent = menus.settings.recent_servers.iter().map(|address| {
         let shown = address

@@ -189,5 +189,5 @@ pub(super) fn shown(colour: Vec3) -> Color32 {
 
 /// A paler form, for words on a dark outline.
 pub(super) fn legible(colour: Vec3) -> Color32 {
-    shown(colour.lerp(Vec3::ONE, 0.18))
+    shown(colour.lerp(Vec3::ONE, 0.18_f32.max(0.45 - colour.max_element())))
 }

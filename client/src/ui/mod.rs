@@ -233,10 +233,11 @@ impl Hud {
             );
         }
         scores::draw(brush, scene, view.player);
-        let whom = scene
-            .spectator
-            .free
-            .map_or(scene.name(view.player), |_| "from the air");
+        let followed = scene
+            .players
+            .get(&view.player)
+            .filter(|_| scene.spectator.free.is_none());
+        let whom = followed.map_or("the arena", |player| &player.name);
         let words = format!("Watching {whom}. Fire for the next player, or drive to fly");
         brush.write(
             brush.area.center_bottom() - vec2(0.0, 50.0),

@@ -147,15 +147,16 @@ pub(super) fn draw_row(
         return;
     }
 
+    let share = match &row.value {
+        _ if place.width() < 320.0 => 0.3,
+        Value::Words(words) if words.len() < 10 => 0.75,
+        Value::Words(_) => 0.34,
+        _ => 0.44,
+    };
     let (left, right) = place
         .shrink2(vec2(0.5 * size, 0.0))
-        .split_left_right_at_fraction(if place.width() < 320.0 { 0.3 } else { 0.44 });
-    let label = if matches!(row.value, Value::Words(_)) && row.label.len() > 16 {
-        left.with_max_x(place.right() - 90.0)
-    } else {
-        left
-    };
-    brush.within(label).write(
+        .split_left_right_at_fraction(share);
+    brush.within(left).write(
         left.left_center(),
         Align2::LEFT_CENTER,
         &row.label,

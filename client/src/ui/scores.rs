@@ -104,6 +104,9 @@ fn draw_rows(
     rows: &[(usize, &PlayerInfo)],
     viewers: &[PlayerId],
 ) {
+    if rows.is_empty() {
+        return;
+    }
     brush.painter.rect_filled(panel, 8.0, PANEL);
     let height = (panel.height() - 10.0) / rows.len() as f32;
     let size = (0.72 * height).min(21.0);

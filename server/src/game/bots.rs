@@ -19,7 +19,7 @@ impl Match {
 
     pub(super) fn keep_bots(&mut self) {
         let people = self.count_people();
-        let filling = if people > 0 {
+        let filling = if people > 0 || !self.connections.is_empty() {
             self.policy.fill.saturating_sub(people)
         } else {
             0

@@ -328,7 +328,7 @@ impl Shell {
             .game
             .as_mut()
             .zip(self.presenter.scene.as_ref())
-            .filter(|_| self.has_begun)
+            .filter(|_| self.has_begun && !self.menus.net.is_watching)
         {
             let distances = game.session(|session| session.accuracy().distances);
             for view in &scene.views {
