@@ -42,7 +42,8 @@ def drift(seconds: float, rate: float, depth: float) -> Wave:
 def decay(seconds: float, lag: float, attack: float = 0.002) -> Wave:
     """Rises, dies away, and is silent at its end."""
     time = clock(seconds)
-    return np.minimum(time / attack, 1) * np.exp(-time / lag) * (1 - (time / seconds) ** 4)
+    shape: Wave = np.minimum(time / attack, 1) * np.exp(-time / lag) * (1 - (time / seconds) ** 4)
+    return shape
 
 
 def sine(seconds: float, pitch: float | Wave) -> Wave:
