@@ -5,8 +5,9 @@ local supply = require("lib/supply")
 
 -- A host can change these, with `--option points=5`.
 local options = { points = 10 }
-local mode = { options = options }
+local mode = { options = options, summary = "Everyone against everyone." }
 local respawns: { [number]: number } = {}
+local is_over = false
 
 function mode.join(player: number)
 	game.cancel(respawns[player])
@@ -18,6 +19,7 @@ function mode.leave(player: number)
 end
 
 function mode.start()
+	is_over = false
 	game.new_arena(#game.players())
 	for _, player in game.players() do
 		game.set_score(player, 0)
@@ -33,12 +35,13 @@ function mode.death(victim: number, killer: number?)
 	respawns[victim] = game.after(3, function()
 		mode.join(victim)
 	end)
-	if killer and killer ~= victim then
+	if killer and killer ~= victim and not is_over then
 		game.set_score(killer, game.score(killer) + 1)
 		if game.score(killer) >= options.points then
-			game.announce({ title = `{game.name(killer)} wins!`, seconds = 4 })
+			is_over = true
+			game.announce({ title = `{game.name(killer)} wins!`, seconds = 4, is_result = true })
 			game.finish_round()
-			mode.start()
+			game.after(4, mode.start)
 		end
 	end
 end

@@ -4,6 +4,7 @@
 local options = { points = 10 }
 local mode = { options = options, summary = "A deathmatch with mortars in the crates." }
 local respawns: { [number]: number } = {}
+local is_over = false
 
 function mode.join(player: number)
 	game.spawn_tank(player, { ammo = 0, shield = 3 })
@@ -16,6 +17,13 @@ end
 local function drop()
 	game.drop_crate("mortar")
 	game.after(12 / math.max(#game.players(), 2), drop)
+end
+
+local function play_again()
+	is_over = false
+	for _, player in game.players() do
+		game.set_score(player, 0)
+	end
 end
 
 function mode.start()
@@ -31,14 +39,13 @@ function mode.death(victim: number, killer: number?)
 	respawns[victim] = game.after(3, function()
 		mode.join(victim)
 	end)
-	if killer and killer ~= victim then
+	if killer and killer ~= victim and not is_over then
 		game.set_score(killer, game.score(killer) + 1)
 		if game.score(killer) >= options.points then
-			game.announce({ title = `{game.name(killer)} wins!`, seconds = 4 })
+			is_over = true
+			game.announce({ title = `{game.name(killer)} wins!`, seconds = 4, is_result = true })
 			game.finish_round()
-			for _, player in game.players() do
-				game.set_score(player, 0)
-			end
+			game.after(4, play_again)
 		end
 	end
 end

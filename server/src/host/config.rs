@@ -243,6 +243,7 @@ impl Config {
         within("max_players", self.max_players, 1..=MAX_PLAYERS as u16)?;
         within("bots", self.bots, 0..=MAX_PLAYERS as u16)?;
         within("fill", self.fill, 0..=64)?;
+        ensure!(!self.name.trim().is_empty(), "`name` is empty");
         ensure!(
             self.password.len() <= 260,
             "`password` is longer than 260 bytes"
