@@ -1,6 +1,7 @@
 //! Running a server, and finding one.
 
 mod abuse;
+mod apart;
 mod fleets;
 mod lan;
 mod routers;
