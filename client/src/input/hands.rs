@@ -57,10 +57,15 @@ impl Hands {
             if couch.device(number) != self.couch.device(number) {
                 *seat = Seat::default();
             }
-            seat.profile.clone_from(profile);
+            if seat.profile != *profile {
+                seat.profile = profile.clone();
+            }
         }
         self.couch = couch;
-        self.keyboards.clone_from(&settings.keyboards);
+        // This runs for each count of the mouse, so it copies only what has changed.
+        if self.keyboards != settings.keyboards {
+            self.keyboards = settings.keyboards.clone();
+        }
     }
 
     pub fn handle(&mut self, event: &Event) {

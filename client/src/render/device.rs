@@ -8,7 +8,7 @@ use glium::index::{IndicesSource, NoIndices, PrimitiveType};
 use glium::program::ProgramCreationInput;
 use glium::uniforms::Uniforms;
 use glium::vertex::{EmptyVertexAttributes, MultiVerticesSource};
-use glium::{DrawParameters, Program, Surface};
+use glium::{DrawParameters, Program, Surface, Vertex, VertexBuffer};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -100,6 +100,33 @@ impl Device {
             (load.draw_calls, load.triangles) = (load.draw_calls + 1, load.triangles + triangles)
         });
         Ok(surface.draw(vertices, indices, program, uniforms, parameters)?)
+    }
+
+    /// Each three vertices are a triangle, and are used for this one draw.
+    pub(super) fn draw_once(
+        &self,
+        surface: &mut impl Surface,
+        vertices: &[impl Vertex],
+        shader: &Shader,
+        uniforms: &impl Uniforms,
+        parameters: &DrawParameters,
+    ) -> Result<()> {
+        if vertices.is_empty() {
+            return Ok(());
+        }
+        let buffer = VertexBuffer::new(&self.gl, vertices)?;
+        let mesh = (
+            &buffer,
+            NoIndices(PrimitiveType::TrianglesList),
+            vertices.len() / 3,
+        );
+        self.draw(
+            surface,
+            mesh,
+            &*self.program(shader, &[])?,
+            uniforms,
+            parameters,
+        )
     }
 
     /// Runs a shader that has `screen.glsl` on every pixel.

@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use anyhow::Result;
 use glam::{Vec2, Vec3};
-use glium::index::{NoIndices, PrimitiveType};
+
 use glium::uniforms::Uniforms;
-use glium::{Surface, VertexBuffer, implement_vertex};
+use glium::{Surface, implement_vertex};
 use treadfall_shared::content::ParticleShape;
 
 use super::device::{Shader, shader};
@@ -89,26 +89,13 @@ fn draw_all(
                 && puff.radius > SMALLEST * view.pixel_at(puff.position)
         })
         .collect();
-    if seen.is_empty() {
-        return Ok(());
-    }
+
     // The nearest go first, to hide the rest before those are shaded.
     seen.sort_by_cached_key(|puff| puff.position.distance_squared(view.camera.eye).to_bits());
     view.device.count(|load| load.particles += seen.len());
     let vertices: Vec<_> = seen.iter().flat_map(|puff| square(puff, view)).collect();
-    let buffer = VertexBuffer::new(&view.device.gl, &vertices)?;
-    let mesh = (
-        &buffer,
-        NoIndices(PrimitiveType::TrianglesList),
-        vertices.len() / 3,
-    );
-    view.device.draw(
-        surface,
-        mesh,
-        &*view.device.program(shader, &[])?,
-        uniforms,
-        &sided(solid(), true),
-    )
+    view.device
+        .draw_once(surface, &vertices, shader, uniforms, &sided(solid(), true))
 }
 
 /// Two triangles that face the camera.

@@ -1,8 +1,8 @@
 //! Darkens the map with wheels' tracks, before it is lit.
 
 use anyhow::Result;
-use glium::index::{NoIndices, PrimitiveType};
-use glium::{DepthTest, Surface, VertexBuffer, implement_vertex};
+
+use glium::{DepthTest, Surface, implement_vertex};
 
 use super::device::{Shader, shader};
 use super::pass::multiplying;
@@ -32,19 +32,10 @@ pub(super) fn draw(surface: &mut impl Surface, view: &Viewpoint) -> Result<()> {
         (darkness > 0.0 && view.lens.sees(corners[0], 3.0)).then(|| [0, 1, 2, 1, 3, 2].map(corner))
     };
     let vertices: Vec<_> = view.scene.marks().filter_map(quad).flatten().collect();
-    if vertices.is_empty() {
-        return Ok(());
-    }
-    let buffer = VertexBuffer::new(&view.device.gl, &vertices)?;
-    let mesh = (
-        &buffer,
-        NoIndices(PrimitiveType::TrianglesList),
-        vertices.len() / 3,
-    );
-    view.device.draw(
+    view.device.draw_once(
         surface,
-        mesh,
-        &*view.device.program(&TRACK, &[])?,
+        &vertices,
+        &TRACK,
         view,
         &multiplying(DepthTest::IfLess),
     )

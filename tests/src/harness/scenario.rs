@@ -27,7 +27,7 @@ pub struct Scenario {
     desert: String,
     /// The map's files, unless it is a built-in one.
     files: Vec<(String, Bytes)>,
-    built_in: &'static str,
+    built_in: String,
     clients: usize,
     link: Conditions,
 }
@@ -52,7 +52,7 @@ impl Scenario {
             setup,
             desert: bare_desert(),
             files: Vec::new(),
-            built_in: "desert",
+            built_in: "desert".into(),
             clients: 0,
             link: Conditions::default(),
         }
@@ -100,8 +100,13 @@ impl Scenario {
         self.reread().unwrap()
     }
 
-    pub fn built_in(self, built_in: &'static str) -> Self {
-        Self { built_in, ..self }.reread().unwrap()
+    pub fn built_in(self, name: &str) -> Self {
+        Self {
+            built_in: name.into(),
+            ..self
+        }
+        .reread()
+        .unwrap()
     }
 
     pub fn option(mut self, name: &str, value: &str) -> Self {
@@ -144,7 +149,7 @@ impl Scenario {
             .map(|(path, bytes)| (path.as_str(), bytes.clone()));
         let read = |definitions: &Definitions| {
             if self.files.is_empty() {
-                Map::load(self.built_in, definitions)
+                Map::load(&self.built_in, definitions)
             } else {
                 Map::read(&Package::in_memory("test-map", files)?, definitions)
             }

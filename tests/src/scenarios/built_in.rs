@@ -38,14 +38,7 @@ fn bots_fight_freely_on_the_glacier() {
 
 #[test]
 fn each_is_sound_and_has_its_share_of_detail() {
-    for map in [
-        "desert",
-        "cavern",
-        "foundry",
-        "glacier",
-        "glacier-night",
-        "reef-alley",
-    ] {
+    for map in &treadfall_shared::content::PackageKind::Map.names(None) {
         let content = Scenario::new("duel").built_in(map).setup.content;
         let findings = check(&content.map, &content.definitions);
         assert!(

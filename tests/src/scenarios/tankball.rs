@@ -20,14 +20,7 @@ fn a_ball_in_one_goal_scores_for_the_other_team_and_play_starts_again_from_the_m
         );
         game.run(seconds(5.0));
         assert_eq!(game.team_scores(1), scores);
-        assert!(
-            game.seen_by(0).props()[0]
-                .motion
-                .position
-                .with_y(0.0)
-                .length()
-                < 0.1
-        );
+        assert!(is_ball_in_the_middle(&game));
     }
 }
 
@@ -39,14 +32,7 @@ fn a_ball_that_lies_idle_in_a_corner_comes_back() {
         .start();
     game.throw("tankball", Vec3::new(30.0, 2.7, 40.0), Vec3::ZERO);
     game.run(seconds(22.0));
-    assert!(
-        game.seen_by(0).props()[0]
-            .motion
-            .position
-            .with_y(0.0)
-            .length()
-            < 0.1
-    );
+    assert!(is_ball_in_the_middle(&game));
 }
 
 #[test]
@@ -81,4 +67,13 @@ fn at_150_ms_a_ram_moves_the_ball_at_once_and_the_server_agrees() {
         ),
         0
     );
+}
+
+fn is_ball_in_the_middle(game: &crate::harness::Game) -> bool {
+    game.seen_by(0).props()[0]
+        .motion
+        .position
+        .with_y(0.0)
+        .length()
+        < 0.1
 }

@@ -42,14 +42,7 @@ fn a_map_brings_its_own_ambience_in_stereo_and_sends_no_sound_that_it_does_not_u
 #[test]
 fn every_built_in_sound_decodes_and_each_map_has_an_ambience_of_its_own() {
     let mut ambiences = std::collections::BTreeSet::new();
-    for name in [
-        "desert",
-        "cavern",
-        "foundry",
-        "glacier",
-        "glacier-night",
-        "reef-alley",
-    ] {
+    for name in &treadfall_shared::content::PackageKind::Map.names(None) {
         let map = Scenario::new("duel").built_in(name).setup.content.map;
         let used = map
             .surfaces

@@ -40,7 +40,7 @@ impl Shell {
     /// stands in for those in the settings.
     pub fn seat(&mut self, players: usize, name: Option<String>, tank: Option<String>) {
         self.menus.couch = Couch::of(players);
-        self.stand_ins = (name, tank);
+        (self.stand_ins.name, self.stand_ins.tank) = (name, tank);
         self.offer_tanks(&Definitions::base());
     }
 
@@ -48,7 +48,7 @@ impl Shell {
         let first = self.menus.couch.taken().next().map_or(0, |(seat, _)| seat);
         let watcher = self
             .stand_ins
-            .0
+            .name
             .clone()
             .unwrap_or(self.menus.settings.players[first].name_in(first));
         Hello {

@@ -2,6 +2,7 @@
 //! Events and the time go in, and what to show, play and rumble comes out.
 
 mod controls;
+mod keeping;
 mod launch;
 mod library;
 mod online;
@@ -15,6 +16,7 @@ use treadfall_server::MatchArgs;
 use treadfall_shared::home::Home;
 use treadfall_shared::protocol::{Banner, Entrant, Entrants};
 
+use self::keeping::StandIns;
 use self::launch::Loading;
 use self::online::Ties;
 use super::game::Game;
@@ -62,10 +64,7 @@ pub struct Shell {
     result: Option<(Banner, f32)>,
     saved: Settings,
     has_failed_to_save: bool,
-    /// These stand in for the settings until the player changes those.
-    flags: GraphicsFlags,
-    /// The same for everyone's name and tank.
-    stand_ins: (Option<String>, Option<String>),
+    stand_ins: StandIns,
     ending: Option<Result<()>>,
     now: Duration,
     twins: Twins,
@@ -102,7 +101,7 @@ impl Shell {
             Default::default();
         let mut shell = Self {
             presenter: Presenter::new(Some(LightCache::new(&home))),
-            saved: menus.settings.clone(),
+            saved: Settings::default(),
             menus,
             conductor,
             home,
@@ -113,9 +112,11 @@ impl Shell {
             has_begun,
             result,
             has_failed_to_save,
-            flags,
             ending,
-            stand_ins: Default::default(),
+            stand_ins: StandIns {
+                graphics: flags,
+                ..StandIns::default()
+            },
             is_start_news: false,
             ties: Ties::default(),
             now,
@@ -182,7 +183,7 @@ impl Shell {
             offer,
             ..
         } = &self.menus;
-        let (name, tank) = &self.stand_ins;
+        let StandIns { name, tank, .. } = &self.stand_ins;
         std::array::from_fn(|seat| {
             let own = couch
                 .device(seat)
@@ -202,7 +203,11 @@ impl Shell {
                 Order::Quit => self.quit(),
                 Order::Leave => {
                     _ = self.end_game();
-                    (self.stand_ins, self.menus.net.is_watching) = Default::default();
+                    (
+                        self.stand_ins.name,
+                        self.stand_ins.tank,
+                        self.menus.net.is_watching,
+                    ) = Default::default();
                 }
                 Order::Cancel => self.cancel(),
                 Order::QuickPlay => self.load_to_play(MatchArgs::default()),
@@ -350,32 +355,5 @@ impl Shell {
         self.presenter.forget_the_match();
         self.forget_talk();
         outcome
-    }
-
-    /// Each change is saved once its screen has been left.
-    fn save_settings(&mut self) {
-        let is_choosing = !matches!(
-            self.menus.screen(),
-            None | Some(Screen::Main | Screen::Pause | Screen::Settings)
-        );
-        if self.menus.settings.display.graphics() != self.saved.display.graphics() {
-            self.flags = GraphicsFlags::default();
-        }
-        for (old, new) in self.saved.players.iter().zip(&self.menus.settings.players) {
-            self.stand_ins.0.take_if(|_| old.name != new.name);
-            self.stand_ins.1.take_if(|_| old.tank != new.tank);
-        }
-        if is_choosing || self.menus.settings == self.saved {
-            return;
-        }
-        self.saved.clone_from(&self.menus.settings);
-        let outcome = self.saved.save(&self.home);
-        if !std::mem::replace(&mut self.has_failed_to_save, outcome.is_err())
-            && let Err(error) = outcome
-        {
-            tracing::warn!("{error:#}");
-            self.menus
-                .complain("Your settings cannot be saved", &format!("{error:#}"));
-        }
     }
 }

@@ -37,7 +37,11 @@ impl Shell {
             baking,
             ..self.notes()
         };
-        renderer.set_graphics(self.flags.over(self.menus.settings.display.graphics()));
+        renderer.set_graphics(
+            self.stand_ins
+                .graphics
+                .over(self.menus.settings.display.graphics()),
+        );
         self.presenter.draw(renderer, screen, &notes)?;
         if self.is_in_match() {
             self.presenter.survey_behind();
