@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand, value_parser};
 use glam::{UVec2, Vec3};
 use treadfall::render::{GraphicsFlags, Inspection};
 use treadfall_server::MatchArgs;
-use treadfall_server::command::seconds;
+use treadfall_server::command::{Completions, seconds};
 
 /// A multiplayer tank arena. With no command, it opens on the main menu.
 #[derive(Parser)]
@@ -87,6 +87,9 @@ Examples:
 Examples:
   treadfall swarm localhost --clients 256 --seconds 30 --json")]
     Swarm(Swarm),
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = "Example:\n  source <(treadfall completions bash)")]
+    Completions(Completions),
 }
 
 #[derive(Clone, clap::ValueEnum)]

@@ -42,6 +42,7 @@ fn main() -> ExitCode {
             kind: cli::Template::Mod,
             path,
         } => app::new_mod(&path),
+        Command::Completions(args) => args.print::<Cli>(),
         Command::Bench(args) => bench(&args),
         Command::Check(args) => check(&args),
         Command::Bake(args) => bake(&args),

@@ -83,3 +83,17 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
         .map(Duration::from_secs_f64)
         .ok_or("give a number of seconds, up to a year".into())
 }
+
+#[derive(clap::Args)]
+pub struct Completions {
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    pub fn print<Cli: clap::CommandFactory>(&self) -> Result<()> {
+        let (mut command, mut script) = (Cli::command(), Vec::new());
+        let name = command.get_name().to_owned();
+        clap_complete::generate(self.shell, &mut command, name, &mut script);
+        Ok(std::io::stdout().write_all(&script)?)
+    }
+}

@@ -1,16 +1,19 @@
 //! The map and the mods of a match, and where they are read from.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use treadfall_shared::content::{Definitions, Looks, Map, Mods, Source, Watch};
 use treadfall_shared::sim::Setting;
+
+use crate::Ground;
 
 #[derive(Clone)]
 pub struct Content {
     pub map: Arc<Map>,
     pub mods: Mods,
     pub definitions: Arc<Definitions>,
+    fixed_ground: Arc<OnceLock<Ground>>,
 }
 
 impl Content {
@@ -22,12 +25,33 @@ impl Content {
             map: Arc::new(read(&definitions)?.dressed(looks)?),
             mods,
             definitions,
+            fixed_ground: Arc::default(),
         })
     }
 
     /// As it is for two tanks.
     pub fn setting(&self, seed: u64) -> Setting {
         Setting::new(&self.map, &self.definitions, seed, 2)
+    }
+
+    /// Does the slow work that a match would otherwise begin with.
+    pub fn warm_up(&self) {
+        self.fixed_ground();
+        self.map.warm_up();
+    }
+
+    /// `None` for generated terrain, which differs from one match to the next.
+    pub fn fixed_ground(&self) -> Option<&Ground> {
+        let build = || {
+            std::thread::scope(|scope| {
+                scope.spawn(|| self.map.warm_up());
+                Ground::of(self.setting(0))
+            })
+        };
+        self.map
+            .terrain
+            .is_none()
+            .then(|| self.fixed_ground.get_or_init(build))
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = String> {

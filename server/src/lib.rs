@@ -6,6 +6,7 @@ pub mod command;
 mod content;
 pub mod directory;
 mod game;
+mod ground;
 pub mod host;
 pub mod nav;
 mod replicate;
@@ -17,5 +18,6 @@ pub use content::{Content, Origin};
 pub use game::{
     Errand, Match, Mode, Outcome, Policy, Report, Stage, TankOrder, Venue, Visitor, modes,
 };
+pub use ground::Ground;
 pub use script::{Blurb, OptionValue};
 pub use setup::{MatchArgs, Setup};

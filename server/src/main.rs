@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use treadfall_server::command::{self, LogFormat};
+use treadfall_server::command::{self, Completions, LogFormat};
 use treadfall_server::host::{self, Agones, Config, Dedicated, Flags};
 use treadfall_server::{Match, MatchArgs, directory};
 use treadfall_shared::home::Home;
@@ -81,6 +81,9 @@ Examples:
         #[arg(long, value_name = "IP:PORT")]
         bind: Option<SocketAddr>,
     },
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = "Example:\n  source <(treadfall-server completions bash)")]
+    Completions(Completions),
 }
 
 fn main() -> ExitCode {
@@ -109,6 +112,7 @@ fn main() -> ExitCode {
         Command::Key => say(&Identity::of_player(&Home::locate()?)?
             .fingerprint()?
             .to_string()),
+        Command::Completions(args) => args.print::<Cli>(),
         Command::Config => say(Config::EXAMPLE),
         Command::Directory { bind } => directory::run(*bind, &*command::stop_flag()?),
     })

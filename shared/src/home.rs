@@ -1,13 +1,14 @@
 //! The folder that holds a user's own files, and how they are read and written.
 
-use std::fs;
-use std::io::{ErrorKind, Write};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::content::{parse_toml, parse_versioned_toml};
+use crate::disk;
 
 /// The version of the files kept here.
 const FORMAT: u32 = 1;
@@ -57,37 +58,29 @@ impl Home {
         read(&self.path(name))
     }
 
-    /// Replaces the file `name` in one step, readable by its owner alone.
-    pub fn save(&self, name: &str, body: &impl Serialize) -> Result<()> {
-        self.write(name, body, true)
-    }
-
-    /// The same, but it fails if the file is there.
-    pub fn save_new(&self, name: &str, body: &impl Serialize) -> Result<()> {
-        self.write(name, body, false)
-    }
-
-    fn write(&self, name: &str, body: &impl Serialize, may_replace: bool) -> Result<()> {
+    /// Replaces the file `name` in one step with what `change` makes of it, while other programs wait their turn.
+    /// One that cannot be read is somebody's work, and is left as it is.
+    pub fn update<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        change: impl FnOnce(Option<T>) -> Result<T>,
+    ) -> Result<T> {
         let path = self.path(name);
-        let write = || -> Result<()> {
-            fs::create_dir_all(&self.0)?;
-            let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
-            file.write_all(
-                toml::to_string(&Versioned {
-                    format: FORMAT,
-                    body,
-                })?
-                .as_bytes(),
-            )?;
-            file.as_file().sync_all()?;
-            if may_replace {
-                file.persist(&path)
-            } else {
-                file.persist_noclobber(&path)
-            }?;
-            Ok(())
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))
+        let blame = || format!("cannot write {}", path.display());
+        let _turn = self.lock().with_context(blame)?;
+        let body = change(self.load(name)?)?;
+        let text = toml::to_string(&Versioned {
+            format: FORMAT,
+            body: &body,
+        })?;
+        disk::replace_private(&path, text.as_bytes()).with_context(blame)?;
+        Ok(body)
+    }
+
+    fn lock(&self) -> io::Result<File> {
+        fs::create_dir_all(&self.0)?;
+        let file = File::create(self.path(".lock"))?;
+        file.lock().map(|()| file)
     }
 }
 
@@ -126,7 +119,7 @@ mod tests {
             text: "kept".into(),
         };
         assert_eq!(home.load::<Note>("note.toml").unwrap(), None);
-        home.save("note.toml", &note).unwrap();
+        let note = home.update("note.toml", |_| Ok(note)).unwrap();
         assert_eq!(home.load("note.toml").unwrap(), Some(note));
 
         fs::write(home.path("note.toml"), "format = 2\nwords = []").unwrap();

@@ -4,6 +4,7 @@ pub mod allowance;
 pub mod arena;
 pub mod codec;
 pub mod content;
+pub mod disk;
 pub mod home;
 pub mod link;
 pub mod protocol;

@@ -7,6 +7,7 @@
 mod commands;
 #[cfg(test)]
 mod couch;
+pub mod fuzzing;
 pub mod harness;
 #[cfg(test)]
 mod hosting;

@@ -54,14 +54,3 @@ pub fn hello(players: usize, name: Option<&str>, tank: Option<String>) -> Hello 
         ..Hello::default()
     }
 }
-
-/// Replaces a file in one step, so that it is never seen half written.
-fn write_whole(path: &std::path::Path, bytes: &[u8]) -> anyhow::Result<()> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut file = builder.tempfile_in(path.with_file_name("."))?;
-    std::io::Write::write_all(&mut file, bytes)?;
-    file.persist(path)?;
-    Ok(())
-}

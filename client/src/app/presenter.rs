@@ -51,10 +51,10 @@ impl Presenter {
         }
     }
 
-    /// Keeps the scene's light coming on the spare cores, and says how far that has got.
-    pub fn bake_behind(&mut self) -> Result<Option<f32>> {
+    /// Keeps the scene's light coming on the spare cores.
+    pub fn bake_behind(&mut self) -> Result<()> {
         let Some(scene) = &mut self.scene else {
-            return Ok(None);
+            return Ok(());
         };
         let baking = match self
             .baking
@@ -73,7 +73,12 @@ impl Presenter {
         {
             scene.ambience.fade_to(baked);
         }
-        Ok(baking.progress())
+        Ok(())
+    }
+
+    /// From 0 to 1, while a bake is under way.
+    pub fn share_baked(&self) -> Option<f32> {
+        self.baking.as_ref()?.progress()
     }
 
     /// Gives the scene its finished light and the radar its picture, however long that takes.

@@ -61,7 +61,7 @@ impl Screenshot {
     pub fn save(&self, setup: Setup, path: &Path) -> Result<()> {
         let mut png = Cursor::new(Vec::new());
         self.take(setup)?.write_to(&mut png, ImageFormat::Png)?;
-        super::write_whole(path, png.get_ref())
+        treadfall_shared::disk::replace(path, png.get_ref())
             .with_context(|| format!("cannot write {}", path.display()))
     }
 }

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use treadfall_shared::disk;
 
 pub fn new_map(folder: &Path) -> Result<()> {
     let files: [(_, &[u8]); 2] = [
@@ -52,7 +53,7 @@ fn fill(folder: &Path, files: &[(&str, &[u8])]) -> Result<()> {
     );
     for (path, bytes) in files.iter().map(|(name, bytes)| (folder.join(name), bytes)) {
         path.parent().map(fs::create_dir_all).transpose()?;
-        super::write_whole(&path, bytes)?;
+        disk::replace(&path, bytes)?;
     }
     Ok(())
 }

@@ -30,6 +30,14 @@ impl Baked {
         sum.map(|face| (face + self.sky * left).into())
     }
 
+    /// Whether each part is as large as it says, which one that is read from a file may not be.
+    pub fn is_whole(&self) -> bool {
+        let is_full = |Volume { grid, cells, .. }: &Volume| {
+            !cells.is_empty() && grid.cells.as_dvec3().element_product() == cells.len() as f64
+        };
+        self.volumes.iter().all(is_full) && self.reflections.iter().all(Reflection::is_whole)
+    }
+
     pub fn cells(&self) -> usize {
         self.volumes.iter().map(|volume| volume.cells.len()).sum()
     }

@@ -26,6 +26,11 @@ impl Reflection {
     /// Pixels along a side of the sharpest level.
     pub const SIDE: u32 = 32;
 
+    pub(super) fn is_whole(&self) -> bool {
+        let sizes = (0..=Self::SIDE.ilog2()).map(|level| 6 * (Self::SIDE as usize >> level).pow(2));
+        self.levels.iter().map(Vec::len).eq(sizes)
+    }
+
     pub(super) fn bake_all(tracer: &Tracer, patches: &Patches, surveys: &[Survey]) -> Vec<Self> {
         places(surveys)
             .into_par_iter()

@@ -118,7 +118,10 @@ fn change_mode(menus: &mut Menus, way: i32) {
 }
 
 fn option(choices: &Choices, name: &str, usual: &OptionValue) -> Row {
-    let (typed, key) = (choices.options.get(name), name.to_owned());
+    let (typed, key) = (
+        choices.options.get(&name.to_lowercase()),
+        name.to_lowercase(),
+    );
     let set = move |menus: &mut Menus, value: String| {
         _ = menus.settings.choices.options.insert(key.clone(), value)
     };

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -154,7 +155,7 @@ impl Figures {
         &self,
         device: &Device,
         lens: &Lens,
-    ) -> Result<(Vec<Troop<'_>>, VertexBuffer<Instance>)> {
+    ) -> Result<(Vec<Troop<'_>>, Rc<VertexBuffer<Instance>>)> {
         /// A turret may be this far off its hull.
         const LEEWAY: f32 = 2.5;
         let mut seen = Vec::new();
@@ -186,7 +187,10 @@ impl Figures {
             }
         });
         let copies: Vec<_> = seen.iter().map(|&(_, &instance)| instance).collect();
-        Ok((troops.collect(), VertexBuffer::new(&device.gl, &copies)?))
+        Ok((
+            troops.collect(),
+            device.streams.vertices(&device.gl, &copies)?,
+        ))
     }
 }
 

@@ -1,14 +1,15 @@
 //! Draws what spreads around a point, such as a light or a stain, on just the pixels that it can reach.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use glam::Vec3;
 use glium::index::{NoIndices, PrimitiveType};
 use glium::uniforms::Uniforms;
 use glium::vertex::EmptyVertexAttributes;
-use glium::{DrawParameters, Surface, VertexBuffer, implement_vertex};
+use glium::{DrawParameters, Surface, implement_vertex};
 
 use super::device::Shader;
 use super::pass::instances;
+use super::streams;
 use super::viewpoint::Viewpoint;
 
 /// As `around.glsl` reads it.
@@ -69,8 +70,8 @@ pub(super) fn draw(
     if spheres.is_empty() {
         return Ok(());
     }
-    let buffer = VertexBuffer::new(&view.device.gl, &spheres)?;
-    let whole = buffer.slice(..).context("a buffer holds itself")?;
+    let buffer = view.device.streams.vertices(&view.device.gl, &spheres)?;
+    let whole = streams::start(buffer.slice(..spheres.len()))?;
     let mesh = (
         (EmptyVertexAttributes { len: 4 }, instances(&whole)?),
         NoIndices(PrimitiveType::TriangleStrip),

@@ -7,6 +7,8 @@ use treadfall_shared::sim::ballistics;
 /// Metres behind the point that the camera circles, and that point's height above the tank.
 const BOOM: f32 = 11.0;
 const PIVOT_HEIGHT: f32 = 3.2;
+/// The lowest that it stoops to: a little above the turret.
+const TURRET_TOP: f32 = 1.7;
 /// No ground comes nearer than this, which is more than the corners of the near plane reach.
 const CLEARANCE: f32 = 0.6;
 
@@ -39,7 +41,7 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub const NEAR: f32 = 0.25;
+    pub const NEAR: f32 = 0.22;
     const FAR: f32 = 2500.0;
     pub const USUAL_FIELD: f32 = 87.0;
     /// Any wider, and the near plane's corners could reach into the ground.
@@ -74,7 +76,11 @@ impl Camera {
                 .y
                 - 0.1,
         );
-        Self::new(arena.roll(pivot, wanted, CLEARANCE), forward)
+        // Close behind a tank, an eye at the usual height would look over it.
+        let eye = arena.roll(pivot, wanted, CLEARANCE);
+        let stoop = (1.0 - eye.distance(pivot) / (0.8 * BOOM)).max(0.0)
+            * (pivot.y - subject.y - TURRET_TOP).max(0.0);
+        Self::new(arena.roll(pivot, eye - Vec3::Y * stoop, CLEARANCE), forward)
     }
 
     /// Right and up on the screen, as directions in the world.
@@ -86,7 +92,7 @@ impl Camera {
     /// Half the picture's width and height, one metre ahead. A wide view is not stretched, and a
     /// narrow one is not blinkered.
     pub fn half_extent(&self, aspect: f32) -> Vec2 {
-        let height = (0.95 / aspect).clamp(0.36, 0.82);
+        let height = (0.95 / aspect).clamp(0.44, 0.82);
         let spread = |degrees: f32| (degrees / 2.0).to_radians().tan();
         Vec2::new(height * aspect, height)
             * (spread(self.field_of_view) / spread(Self::USUAL_FIELD))
@@ -111,9 +117,36 @@ mod tests {
     use std::f32::consts::TAU;
 
     use glam::FloatExt;
-    use treadfall_shared::content::{Definitions, Map, Mods};
+    use treadfall_shared::content::{Definitions, Map, Mods, Package};
 
     use super::*;
+
+    #[test]
+    fn the_whole_tank_is_in_the_widest_view_and_its_turret_shows_with_a_wall_behind() {
+        let definitions = Definitions::base();
+        let see = |wall: f32, point: Vec3| {
+            let room = format!(
+                "v -50 0 -50\nv -50 0 50\nv 50 0 50\nv 50 0 -50\nf 1 2 3 4\nv -9 0 {wall}\nv 9 0 {wall}\nv 0 30 {wall}\nf 5 6 7"
+            );
+            let map = Map::read(
+                &Package::in_memory("map", [("a.obj", room.into())]).unwrap(),
+                &definitions,
+            )
+            .unwrap();
+            let camera = Camera::chase(
+                Vec3::Y * 0.75,
+                Gaze::along(0.0),
+                &Arena::build(&map.into(), 0, 2),
+            );
+            camera.project(point, 32.0 / 9.0).0.y > -1.0
+        };
+        assert!(see(-40.0, Vec3::new(0.0, 0.0, -1.6)));
+        assert!(
+            [-2.5, -4.0, -6.0]
+                .into_iter()
+                .all(|wall| see(wall, Vec3::Y * 2.0))
+        );
+    }
 
     #[test]
     fn no_corner_of_the_picture_is_ever_inside_the_ground() {

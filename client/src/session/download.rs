@@ -1,6 +1,6 @@
 //! Fetches the files of a map that this client lacks, a piece at a time, and checks their hashes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use anyhow::{Result, ensure};
 use bytes::Bytes;
@@ -8,10 +8,15 @@ use treadfall_shared::content::{FileHash, ListedFile, Listing, Package};
 use treadfall_shared::protocol::{CHUNK_BYTES, CHUNKS_IN_FLIGHT, Request};
 use treadfall_shared::text::plain;
 
+/// The most that is asked for at once. News of the match waits behind it.
+const BYTES_IN_FLIGHT: u64 = 256 << 10;
+
 /// Where files are kept between matches. Nothing that it returns is trusted.
 pub trait Shelf: Send {
     /// As much of the file as it has: all, some or nothing.
     fn read(&mut self, file: &ListedFile) -> Vec<u8>;
+    /// This many bytes are about to be written.
+    fn expect(&mut self, _bytes: u64) {}
     fn write(&mut self, file: &ListedFile, offset: usize, bytes: &[u8]);
 }
 
@@ -54,9 +59,10 @@ impl std::fmt::Display for Progress {
 pub(super) struct Download {
     shelf: Box<dyn Shelf>,
     pub(super) complete: BTreeMap<FileHash, Bytes>,
-    partial: Vec<Partial>,
+    partial: VecDeque<Partial>,
     total: u64,
-    in_flight: usize,
+    /// The size of each piece that has been asked for. They come in that order.
+    in_flight: VecDeque<u64>,
     /// Over the whole session.
     pub(super) received: u64,
 }
@@ -66,16 +72,16 @@ impl Download {
         Self {
             shelf,
             complete: BTreeMap::new(),
-            partial: Vec::new(),
+            partial: VecDeque::new(),
             total: 0,
-            in_flight: 0,
+            in_flight: VecDeque::new(),
             received: 0,
         }
     }
 
     /// Stops, as when the connection has broken and no answers will come.
     pub(super) fn interrupt(&mut self) {
-        (self.partial, self.in_flight) = (Vec::new(), 0);
+        (self.partial, self.in_flight) = Default::default();
     }
 
     /// Starts on `listing`, in place of any other.
@@ -95,7 +101,7 @@ impl Download {
                 self.complete.insert(file.hash, bytes);
             } else {
                 let bytes = self.shelf.read(file);
-                self.partial.push(Partial {
+                self.partial.push_back(Partial {
                     file: file.clone(),
                     asked: bytes.len() as u64,
                     is_resumed: !bytes.is_empty(),
@@ -105,28 +111,34 @@ impl Download {
             }
         }
         self.total = self.partial.iter().map(|partial| partial.file.size).sum();
+        if let Some(Progress { done, total }) = self.progress() {
+            self.shelf.expect(total - done);
+        }
         Ok(())
     }
 
     /// The next request, if more may be in flight.
     pub(super) fn next_request(&mut self) -> Option<Request> {
-        let has_room = self.in_flight < CHUNKS_IN_FLIGHT;
+        let has_room = self.in_flight.len() < CHUNKS_IN_FLIGHT
+            && self.in_flight.iter().sum::<u64>() < BYTES_IN_FLIGHT;
+        has_room.then_some(())?;
         let partial = self
             .partial
             .iter_mut()
-            .find(|partial| has_room && partial.asked < partial.file.size)?;
+            .find(|partial| partial.asked < partial.file.size)?;
         let request = Request::Chunk {
             file: partial.file.hash,
             offset: partial.asked,
         };
-        partial.asked += CHUNK_BYTES as u64;
-        self.in_flight += 1;
+        let size = (partial.file.size - partial.asked).min(CHUNK_BYTES as u64);
+        partial.asked += size;
+        self.in_flight.push_back(size);
         Some(request)
     }
 
     /// Takes in an answer. One that was meant for an earlier map is ignored.
     pub(super) fn receive(&mut self, file: FileHash, offset: u64, bytes: &[u8]) -> Result<()> {
-        self.in_flight = self.in_flight.saturating_sub(1);
+        self.in_flight.pop_front();
         self.received += bytes.len() as u64;
         let is_next =
             |partial: &Partial| partial.file.hash == file && partial.bytes.len() as u64 == offset;
@@ -144,6 +156,10 @@ impl Download {
         self.finish_if_whole(index)
     }
 
+    pub(super) fn is_done(&self) -> bool {
+        self.partial.is_empty()
+    }
+
     /// `None` once every file is here.
     pub(super) fn progress(&self) -> Option<Progress> {
         let left: u64 = self
@@ -151,7 +167,7 @@ impl Download {
             .iter()
             .map(|partial| partial.file.size - partial.bytes.len() as u64)
             .sum();
-        (!self.partial.is_empty()).then_some(Progress {
+        (!self.is_done()).then_some(Progress {
             done: self.total.saturating_sub(left),
             total: self.total,
         })
@@ -163,8 +179,9 @@ impl Download {
             return Ok(());
         }
         if FileHash::of(&partial.bytes) == partial.file.hash {
-            let Partial { file, bytes, .. } = self.partial.remove(index);
-            self.complete.insert(file.hash, bytes.into());
+            let whole = self.partial.remove(index);
+            self.complete
+                .extend(whole.map(|whole| (whole.file.hash, whole.bytes.into())));
         } else {
             ensure!(
                 partial.is_resumed,

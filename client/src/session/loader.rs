@@ -102,7 +102,7 @@ impl Loader {
     pub(super) fn take_job(&mut self) -> Option<Job> {
         let plan = self
             .plan
-            .take_if(|_| self.known.is_some() || self.download.progress().is_none())?;
+            .take_if(|_| self.known.is_some() || self.download.is_done())?;
         Some(Job {
             number: self.number,
             plan,

@@ -133,7 +133,7 @@ impl Settings {
     /// A file that cannot be read is somebody's work, and is left as it is.
     pub fn save(&self, home: &Home) -> Result<()> {
         Self::load(home)?;
-        home.save(FILE, self)
+        home.update(FILE, |_| Ok(self.clone())).map(drop)
     }
 
     pub fn remember_server(&mut self, address: &str) {

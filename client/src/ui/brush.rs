@@ -164,14 +164,8 @@ impl Brush {
 
     /// Each team has a shape of its own, as well as a colour.
     pub(super) fn emblem(&self, centre: Pos2, radius: f32, team: Team, paint: Vec3) {
-        let (corners, size) = [(3, 1.3), (20, 1.0), (4, 1.2), (5, 1.1)][team as usize];
-        let corner = |corner: u8| {
-            centre
-                + Vec2::angled(TAU * (f32::from(corner) / f32::from(corners) - 0.25))
-                    * radius
-                    * size
-        };
-        self.shape((0..corners).map(corner), shown(paint));
+        let corners = emblem(team).map(|corner| centre + corner * radius);
+        self.shape(corners, shown(paint));
     }
 
     /// A line with an outline.
@@ -190,4 +184,22 @@ pub(super) fn shown(colour: Vec3) -> Color32 {
 /// A paler form, for words on a dark outline.
 pub(super) fn legible(colour: Vec3) -> Color32 {
     shown(colour.lerp(Vec3::ONE, 0.18_f32.max(0.45 - colour.max_element())))
+}
+
+fn emblem(team: Team) -> impl Iterator<Item = Vec2> {
+    let (corners, size) = [(3_u8, 1.3), (20, 1.0), (4, 1.2), (5, 1.1)][team as usize];
+    (0..corners).map(move |corner| {
+        Vec2::angled(TAU * (f32::from(corner) / f32::from(corners) - 0.25)) * size
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn teams_differ_in_shape_as_well_as_colour() {
+        let shapes = std::collections::BTreeSet::from(Team::ALL.map(|team| emblem(team).count()));
+        assert_eq!(shapes.len(), Team::ALL.len());
+    }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 use serde::Serialize;
-use treadfall_shared::arena::Arena;
+use treadfall_shared::arena::{Arena, WORLD_LIMIT};
 use treadfall_shared::content::{Collision, Definitions, Map, Marker, Surface};
 use treadfall_shared::sim::Setting;
 
@@ -154,7 +154,13 @@ fn check_size(arena: &Arena, nav: &Nav) -> Option<Problem> {
         "the level is {:.1} by {:.1} m and {:.1} m high, and a tank is 4.5 m long; if that looks wrong, set `scale` in map.toml",
         size.x, size.z, size.y
     );
-    if Places::find(arena, nav, 2).is_none() {
+    if size.xz().min_element() == 0.0
+        && arena.playable().centre().abs().max_element() >= WORLD_LIMIT
+    {
+        Some(error(format!(
+            "the level lies more than {WORLD_LIMIT} m from the origin; move it there"
+        )))
+    } else if Places::find(arena, nav, 2).is_none() {
         Some(error(format!("no floor has room for two tanks: {advice}")))
     } else if nav.area() < CRAMPED {
         Some(warning(format!(

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use treadfall_shared::allowance::Allowance;
-use treadfall_shared::link::{ConnectionId, Packet};
+use treadfall_shared::link::Packet;
 use treadfall_shared::protocol::{
     Echo, Entrants, Header, InputPacket, MAX_NAME_CHARS, MAX_SEATS, SNAPSHOT_INTERVAL, Seats,
 };
@@ -16,9 +16,9 @@ use super::inputs::InputQueue;
 use super::roster::Roster;
 use crate::replicate::{Feed, Ledger};
 
-/// Connections share a turn in runs of this many. A small match then does all of its sending in one
-/// tick, while the code is still in the processor's cache.
-const TURN_SIZE: u64 = 8;
+/// This many connections share one turn before any other is used. A small match then does all of its sending
+/// in one tick, while the code is still in the processor's cache, and its server wakes half as often.
+const FIRST_TURN_SIZE: usize = 16;
 
 pub(super) struct Connection {
     pub(super) claim: Claim,
@@ -39,13 +39,7 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub(super) fn new(
-        id: ConnectionId,
-        claim: Claim,
-        watcher: &str,
-        ledger: &Ledger,
-        tick: Tick,
-    ) -> Self {
+    pub(super) fn new(turn: u32, claim: Claim, watcher: &str, ledger: &Ledger, tick: Tick) -> Self {
         Self {
             claim,
             watcher: plain(watcher, MAX_NAME_CHARS),
@@ -53,11 +47,23 @@ impl Connection {
             feed: Feed::new(ledger, tick),
             wanted: None,
             seats: Default::default(),
-            turn: (id.0 / TURN_SIZE) as u32 % SNAPSHOT_INTERVAL,
+            turn,
             notices: Vec::new(),
             last_packet: None,
             late_inputs: 0,
         }
+    }
+
+    /// For one that joins these.
+    pub(super) fn next_turn<'a>(others: impl Iterator<Item = &'a Self> + Clone) -> u32 {
+        let load = |turn: &u32| others.clone().filter(|other| other.turn == *turn).count();
+        (0..SNAPSHOT_INTERVAL)
+            .min_by_key(|turn| load(turn).max(FIRST_TURN_SIZE - 1))
+            .unwrap_or(0)
+    }
+
+    pub(super) fn is_due(&self, tick: Tick) -> bool {
+        tick.0 % SNAPSHOT_INTERVAL == self.turn
     }
 
     pub(super) fn seats(&self) -> Seats {
@@ -115,7 +121,7 @@ impl Connection {
         mut send: impl FnMut(Packet),
     ) {
         let tick = ledger.tick();
-        if tick.0 % SNAPSHOT_INTERVAL != self.turn {
+        if !self.is_due(tick) {
             return;
         }
         self.notices

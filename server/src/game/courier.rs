@@ -19,6 +19,8 @@ pub(super) struct Courier {
     /// The map that is being handed out, and how many pieces each client has asked for since it came.
     map: Option<Arc<Map>>,
     asked: BTreeMap<ConnectionId, u64>,
+    /// In the whole map.
+    pieces: u64,
     pace: f32,
     credit: f32,
     /// Ticks until it counts as idle, unless another request comes.
@@ -31,6 +33,7 @@ impl Default for Courier {
             requests: VecDeque::new(),
             map: None,
             asked: BTreeMap::new(),
+            pieces: 0,
             pace: 4.0,
             credit: 0.0,
             busy_for: 0,
@@ -49,16 +52,10 @@ impl Courier {
             waiting < CHUNKS_IN_FLIGHT,
             "too many pieces of the map were asked for at once"
         );
-        let files = self.map.iter().flat_map(|map| map.listing.all());
-        let (pieces, asked) = (
-            files
-                .map(|file| file.size / CHUNK_BYTES as u64 + 1)
-                .sum::<u64>(),
-            self.asked.entry(id).or_default(),
-        );
+        let asked = self.asked.entry(id).or_default();
         *asked += 1;
         ensure!(
-            *asked <= 2 * (pieces + CHUNKS_IN_FLIGHT as u64),
+            *asked <= 2 * (self.pieces + CHUNKS_IN_FLIGHT as u64),
             "more was asked for than the map holds, twice over"
         );
         self.requests.push_back((id, file, offset));
@@ -86,6 +83,11 @@ impl Courier {
             .is_some_and(|old| Arc::ptr_eq(&old, map))
         {
             self.asked.clear();
+            self.pieces = map
+                .listing
+                .all()
+                .map(|file| file.size / CHUNK_BYTES as u64 + 1)
+                .sum();
         }
         self.busy_for = self.busy_for.saturating_sub(1);
         if !self.requests.is_empty() {

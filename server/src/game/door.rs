@@ -103,7 +103,8 @@ impl Match {
         let news = [welcome].into_iter().chain(self.stage().lasting_banner());
         self.outgoing
             .extend(news.map(|notice| (id, Packet::Control(notice.encode()))));
-        let mut connection = Connection::new(id, claim, &hello.watcher, &self.ledger, tick);
+        let turn = Connection::next_turn(self.connections.values());
+        let mut connection = Connection::new(turn, claim, &hello.watcher, &self.ledger, tick);
         connection.set_seats(seats, &self.stage().roster);
         // People may have come or gone while the link was down.
         connection.wanted = (!is_new).then(|| Box::new(hello.entrants));

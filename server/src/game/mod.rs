@@ -145,6 +145,17 @@ impl Match {
         self.courier.is_busy()
     }
 
+    /// Whether the next tick has nothing to send, so that nobody would notice if it waited for the one after.
+    pub fn can_put_off_tick(&self) -> bool {
+        let after = self.stage().sim.tick() + 1;
+        self.callers.len() == self.connections.len()
+            && !self.is_serving_files()
+            && !self
+                .connections
+                .values()
+                .any(|connection| connection.is_due(after))
+    }
+
     pub fn report(&self) -> Report {
         self.stage().report()
     }

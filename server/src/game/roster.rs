@@ -47,6 +47,7 @@ impl Roster {
             score: 0,
             colour: self.rarest_colour(),
             team: None,
+            is_bot: false,
         };
         let player = Player {
             info,

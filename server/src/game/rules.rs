@@ -66,7 +66,7 @@ impl Match {
     /// Moves everyone to another map and mode. If those cannot be played, nothing changes.
     pub fn change(&mut self, setup: &Setup) -> Result<()> {
         let (rules, content) = (Rules::load(setup, &self.stage)?, setup.content.clone());
-        let venue = Venue::build(&content.map, &content.definitions, setup.seed, 2)?;
+        let venue = Venue::of(&content, setup.seed, 2)?;
         self.stage().move_to(venue);
         (
             self.content,
@@ -123,8 +123,7 @@ impl Match {
             .unwrap_or(&self.rules.script)
             .check_needs(&content.map)?;
         if !has_same_ground {
-            self.stage()
-                .change_map(&content.map, &content.definitions)?;
+            self.stage().change_map(&content)?;
         }
         let is_map_new = content.map.listing.files != self.content.map.listing.files;
         self.content = content;

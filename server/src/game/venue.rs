@@ -9,28 +9,38 @@ use treadfall_shared::protocol::ArenaPlan;
 use treadfall_shared::sim::Setting;
 
 use crate::nav::{Nav, Places};
+use crate::{Content, Ground};
 
 pub struct Venue {
     pub setting: Setting,
-    pub nav: Nav,
+    pub nav: Arc<Nav>,
     pub places: Places,
     pub(super) seed: u64,
     pub(super) tanks: usize,
 }
 
 impl Venue {
-    pub fn build(
-        map: &Arc<Map>,
-        definitions: &Arc<Definitions>,
-        seed: u64,
-        tanks: usize,
-    ) -> Result<Self> {
-        let setting = Setting::new(map, definitions, seed, tanks);
-        let nav = Nav::build(&setting);
+    pub(super) fn of(content: &Content, seed: u64, tanks: usize) -> Result<Self> {
+        let generate = || {
+            Ground::of(Setting::new(
+                &content.map,
+                &content.definitions,
+                seed,
+                tanks,
+            ))
+        };
+        Self::on(
+            content.fixed_ground().cloned().unwrap_or_else(generate),
+            seed,
+            tanks,
+        )
+    }
+
+    pub(super) fn on(Ground { setting, nav }: Ground, seed: u64, tanks: usize) -> Result<Self> {
         let places = Places::find(&setting.arena, &nav, tanks).with_context(|| {
             format!(
                 "the map `{}` has no floor with room for two tanks; `treadfall check` may say why",
-                map.name
+                setting.arena.map().name
             )
         })?;
         Ok(Self {

@@ -79,17 +79,20 @@ impl Dedicated {
     pub fn run(mut self, length: Option<Duration>, mut publish: impl FnMut(Bulletin)) -> Summary {
         tracing::info!("listening on {}", self.address);
         self.started = Instant::now();
-        let (mut due, mut milliseconds, mut has_news) = (Duration::ZERO, Samples::default(), true);
+        let (mut due, mut milliseconds, mut invite) = (Duration::ZERO, Samples::default(), None);
+        let mut is_put_off = false;
         while !self.stop.load(Ordering::Relaxed) && length.is_none_or(|end| self.now() < end) {
             let began = self.now();
-            if self.do_chores(began) | std::mem::take(&mut has_news) {
+            if self.do_chores(began) || invite.is_none() {
                 let bulletin = self.reach.bulletin();
-                tracing::info!("invite: {}", bulletin.invite);
+                if invite.replace(bulletin.invite.clone()).as_ref() != Some(&bulletin.invite) {
+                    tracing::info!("invite: {}", bulletin.invite);
+                }
                 publish(bulletin);
             }
             if self.manager.game.is_idle() && !self.manager.is_busy() {
                 self.slumber(length.map_or(SLUMBER, |end| end.saturating_sub(began).min(SLUMBER)));
-                due = self.now();
+                (due, is_put_off) = (self.now(), false);
                 continue;
             }
             self.manager.game.tick(began);
@@ -102,7 +105,13 @@ impl Dedicated {
                 due
             } + TICK;
             // Waking for each packet costs more than handling it, so packets wait for the next tick.
-            let asleep = self.doze_until(due);
+            // Waking for a tick does too, so one that sends nothing runs with the next.
+            let asleep = if std::mem::take(&mut is_put_off) {
+                Duration::ZERO
+            } else {
+                is_put_off = self.manager.game.can_put_off_tick();
+                self.doze_until(due + TICK * u32::from(is_put_off))
+            };
             let seconds = (self.now() - began - asleep).as_secs_f64();
             milliseconds.add(seconds * 1000.0);
             let mut signs = self.pulse.signs();
@@ -170,8 +179,10 @@ impl Dedicated {
     }
 
     fn pump(&mut self) {
-        // The best guess at when a packet came is halfway from the last look to this one.
-        let arrival = (self.pumped + self.now()) / 2;
+        // A client sends every tick, and only the time of its newest packet is used. The best guess at that is
+        // halfway to the last look, or half a tick ago.
+        let now = self.now();
+        let arrival = now - (now - self.pumped).min(TICK) / 2;
         self.network.pump(|id, event| {
             if let Some(event) = self.reach.filter(id, event) {
                 self.manager.game.handle(arrival, id, event);

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use treadfall_shared::content::{Package, PackageKind};
+use treadfall_shared::disk;
 use treadfall_shared::home::Home;
 use treadfall_shared::link::{ConnectionId, Fingerprint};
 
@@ -147,10 +148,8 @@ impl Manager {
             self.config.match_for(&turn, &self.home),
             self.config.max_players.into(),
         );
-        let loading = thread::spawn(move || {
-            args.open(places)
-                .inspect(|setup| setup.content.map.warm_up())
-        });
+        let loading =
+            thread::spawn(move || args.open(places).inspect(|setup| setup.content.warm_up()));
         if let Some(overtaken) = self.change.replace(Change {
             turn,
             asker,
@@ -197,12 +196,14 @@ impl Manager {
 
     /// The file is read afresh, since another server may share it. With no name, it lifts the ban.
     pub(super) fn set_ban(&mut self, key: Fingerprint, name: Option<String>) -> Result<()> {
-        let mut bans: Bans = self.home.load(BANS)?.unwrap_or_default();
-        match name {
-            Some(name) => _ = bans.banned.insert(key, name),
-            None => ensure!(bans.banned.remove(&key).is_some(), "{key} is not banned"),
-        }
-        self.home.save(BANS, &bans)?;
+        let bans = self.home.update(BANS, |bans: Option<Bans>| {
+            let mut bans = bans.unwrap_or_default();
+            match name {
+                Some(name) => _ = bans.banned.insert(key, name),
+                None => ensure!(bans.banned.remove(&key).is_some(), "{key} is not banned"),
+            }
+            Ok(bans)
+        })?;
         self.game.policy.bans = bans.banned;
         Ok(())
     }
@@ -275,15 +276,8 @@ impl Manager {
         self.results += 1;
         let line = serde_json::json!(outcome).to_string();
         tracing::info!("result: {line}");
-        let append = |path| {
-            std::fs::File::options()
-                .create(true)
-                .append(true)
-                .open(path)?
-                .write_all(format!("{line}\n").as_bytes())
-        };
         if let Some(path) = &self.config.results
-            && let Err(error) = append(path)
+            && let Err(error) = disk::append(path, format!("{line}\n").as_bytes())
         {
             tracing::error!("cannot write {}: {error}", path.display());
         }

@@ -1,7 +1,7 @@
 //! Loads the map and the mods again whenever one of their files is saved, on a thread of its own.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use treadfall_shared::content::Watch;
@@ -27,16 +27,14 @@ impl Reloader {
 
         let ((send, loaded), (running, ended)) = (mpsc::channel(), mpsc::channel());
         std::thread::spawn(move || {
-            let mut last_look = watch.clone();
-            while ended.recv_timeout(LOOK_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                let look = watch.afresh();
+            let (mut last_look, mut pause) = (watch.clone(), LOOK_INTERVAL);
+            while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                let (began, look) = (Instant::now(), watch.afresh());
+                // Thousands of files are looked at less often, so that it never takes much of a core.
+                pause = LOOK_INTERVAL.max(began.elapsed() * 50);
                 if look != watch && look == last_look {
                     let mut read = Watch::default();
-                    _ = send.send(
-                        origin
-                            .load(&mut read)
-                            .inspect(|content| content.map.warm_up()),
-                    );
+                    _ = send.send(origin.load(&mut read).inspect(Content::warm_up));
                     // A broken save may stop short of some files, so those from before stay watched.
                     watch = look.clone();
                     watch.extend(read);

@@ -29,11 +29,14 @@ pub(super) fn choose(nav: &Nav, arena: &Arena, regions: u32) -> u32 {
     for id in starts.filter_map(|point| nav.nearest(point, 2.0, None)) {
         merits[nav.region(id) as usize].0 += 1;
     }
-    for id in nav
+    let most = merits.iter().map(|merit| merit.0).max();
+    let is_tied: Vec<_> = merits.iter().map(|merit| Some(merit.0) == most).collect();
+    let needs_worth = is_tied.iter().filter(|&&is_tied| is_tied).count() > 1;
+    let sampled = nav
         .ids()
         .filter(|&id| nav.region(id) != 0)
-        .step_by(SAMPLING)
-    {
+        .step_by(SAMPLING);
+    for id in sampled.filter(|&id| needs_worth && is_tied[nav.region(id) as usize]) {
         merits[nav.region(id) as usize].1 += worth(id, nav, arena);
     }
     let rank = |&region: &u32| {

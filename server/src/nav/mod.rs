@@ -9,8 +9,8 @@ mod places;
 mod search;
 mod spans;
 
-use std::cell::RefCell;
 use std::f32::consts::TAU;
+use std::sync::{Mutex, PoisonError};
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use treadfall_shared::arena::Arena;
@@ -55,7 +55,7 @@ pub struct Nav {
     ample: u8,
     /// The region that the match is played in.
     main: u32,
-    search: RefCell<Search>,
+    search: Mutex<Search>,
 }
 
 impl Nav {
@@ -192,7 +192,8 @@ impl Nav {
 
     /// The cheapest way between two nodes, or nearly so, without the first.
     pub(crate) fn path(&self, from: NodeId, to: NodeId) -> Vec<NodeId> {
-        self.search.borrow_mut().path(self, from, to)
+        let mut search = self.search.lock().unwrap_or_else(PoisonError::into_inner);
+        search.path(self, from, to)
     }
 
     /// The nodes along a straight line, for as long as they are linked.

@@ -6,7 +6,7 @@ use super::Heightmap;
 use crate::content::Map;
 
 /// The protocol carries no position beyond this, in metres from the origin.
-const WORLD_LIMIT: f32 = 4000.0;
+pub const WORLD_LIMIT: f32 = 4000.0;
 /// Around the geometry, before a thing has left the world.
 const MARGIN: Vec3 = Vec3::new(20.0, 12.0, 20.0);
 const SKY: f32 = 300.0;

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use glam::{Mat4, Vec3, Vec3Swizzles};
 use rapier3d::prelude::SharedShape;
 
-pub use extent::Bounds;
+pub use extent::{Bounds, WORLD_LIMIT};
 pub use heightmap::Heightmap;
 pub use queries::Hit;
 
@@ -95,6 +95,11 @@ impl Arena {
 
     pub fn map(&self) -> &Arc<Map> {
         &self.map
+    }
+
+    /// Whether tanks can drive in the same places on both.
+    pub fn is_like(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (Arc::ptr_eq(&self.map, &other.map) && self.ring.is_none())
     }
 
     pub fn terrain(&self) -> Option<&Heightmap> {

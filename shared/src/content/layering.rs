@@ -5,7 +5,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use toml::{Table, Value};
 
 use super::kinds::Definition;
-use super::manifest::reword;
+use super::typed::reword;
 use super::{File, Mods, parse_toml};
 
 const MAX_LIKENESSES: usize = 8;
@@ -17,29 +17,35 @@ pub(super) fn read<T: Definition>(mods: &Mods, name: &str) -> Result<T> {
 /// A definition is checked before any that is like it, so that the blame falls on the right file.
 fn gather<T: Definition>(mods: &Mods, name: &str, depth: usize) -> Result<(Table, T)> {
     let path = |name: &str| format!("{}{name}.toml", T::FOLDER);
-    let mut whole = Table::new();
-    for file in mods.versions(&path(name)) {
+    let (mut whole, mut changes) = (Table::new(), Vec::new());
+    // From the top down, as far as the first that is like another: nothing under that counts.
+    for file in mods.versions(&path(name)).rev() {
         let mut own: Table = parse_toml(&file.label, file.text()?)?;
-        if let Some(like) = own.remove("like") {
-            let like = like
-                .as_str()
-                .filter(|like| mods.file(&path(like)).is_some());
-            let like = like.with_context(|| {
-                format!(
-                    "{}: `like` must name another file in {}",
-                    file.label,
-                    T::FOLDER
-                )
-            })?;
-            ensure!(
-                depth < MAX_LIKENESSES,
-                "{}: `like` goes round in a circle",
-                file.label
-            );
-            whole = gather::<T>(mods, like, depth + 1)?.0;
-        }
-        overlay(&mut whole, own);
+        let like = own.remove("like");
+        changes.push(own);
+        let Some(like) = like else { continue };
+        let like = like
+            .as_str()
+            .filter(|like| mods.file(&path(like)).is_some());
+        let like = like.with_context(|| {
+            format!(
+                "{}: `like` must name another file in {}",
+                file.label,
+                T::FOLDER
+            )
+        })?;
+        ensure!(
+            depth < MAX_LIKENESSES,
+            "{}: `like` goes round in a circle, or through more than {MAX_LIKENESSES} files",
+            file.label
+        );
+        whole = gather::<T>(mods, like, depth + 1)?.0;
+        break;
     }
+    changes
+        .into_iter()
+        .rev()
+        .for_each(|own| overlay(&mut whole, own));
     let top = mods.file(&path(name)).context("the file is listed")?;
     let definition: T = whole
         .clone()

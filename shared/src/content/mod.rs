@@ -13,6 +13,7 @@ mod mods;
 mod package;
 mod sound;
 mod surfaces;
+mod typed;
 mod words;
 
 pub use definitions::Definitions;
@@ -23,7 +24,6 @@ pub use kinds::{
 };
 pub use looks::Looks;
 pub use manifest::within;
-pub(crate) use manifest::{parse_toml, parse_versioned_toml};
 pub use map::{
     Collision, Fog, Heights, Kit, LightVolume, ListedFile, Listing, Map, Marker, Mood, Palette,
     Post, Reading, Scatter, Sky, Solids, Source, Sun, TerrainDef,
@@ -35,4 +35,5 @@ pub use mods::{Layer, Mods};
 pub use package::{File, FileHash, Package, PackageKind, Watch};
 pub use sound::Clip;
 pub use surfaces::{Effect, Surface, SurfaceDef, Surfaces};
+pub(crate) use typed::{parse_toml, parse_versioned_toml};
 pub use words::Words;

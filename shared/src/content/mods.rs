@@ -65,7 +65,12 @@ impl Layer {
 
     /// Whether it has the file at `path`, or one that stands for it.
     pub fn has(&self, path: &str) -> bool {
-        self.files.keys().any(|own| role(own) == role(path))
+        let (stem, _) = role(path);
+        let mut alike = self
+            .files
+            .range(stem.to_owned()..)
+            .take_while(|(own, _)| own.starts_with(stem));
+        alike.any(|(own, _)| role(own) == role(path))
     }
 
     /// By its manifest's name, or by that of its folder or zip.
@@ -202,11 +207,11 @@ impl Mods {
 
     /// The uppermost mod's.
     pub fn file(&self, path: &str) -> Option<&File> {
-        self.versions(path).last()
+        self.versions(path).next_back()
     }
 
     /// From the lowest mod up.
-    pub(super) fn versions(&self, path: &str) -> impl Iterator<Item = &File> + use<'_> {
+    pub(super) fn versions(&self, path: &str) -> impl DoubleEndedIterator<Item = &File> + use<'_> {
         let key = key(path).unwrap_or_default();
         self.layers
             .iter()

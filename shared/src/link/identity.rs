@@ -42,8 +42,7 @@ impl Identity {
     fn lasting(home: &Home, file: &str) -> Result<Self> {
         let fresh = Self::generate()?;
         if !home.path(file).exists()
-            && let Err(error) = home.save_new(file, &fresh)
-            && !home.path(file).exists()
+            && let Err(error) = home.update(file, |first| Ok(first.unwrap_or(fresh.clone())))
         {
             tracing::warn!("{error:#}; this key will not outlast the program");
             return Ok(fresh);

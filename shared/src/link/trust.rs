@@ -49,9 +49,12 @@ impl KnownServers {
     }
 
     pub fn trust(home: &Home, address: &str, key: Fingerprint) -> Result<()> {
-        let mut known: Self = home.load(FILE)?.unwrap_or_default();
-        known.servers.insert(address.to_lowercase(), key);
-        home.save(FILE, &known)
+        let pin = |known: Option<Self>| {
+            let mut known = known.unwrap_or_default();
+            known.servers.insert(address.to_lowercase(), key);
+            Ok(known)
+        };
+        home.update(FILE, pin).map(drop)
     }
 }
 

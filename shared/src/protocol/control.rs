@@ -164,6 +164,8 @@ pub struct PlayerInfo {
     pub score: i32,
     pub colour: u8,
     pub team: Option<Team>,
+    /// False for a person, even while a bot holds their seat.
+    pub is_bot: bool,
 }
 
 /// Words across a player's view.

@@ -47,7 +47,7 @@ pub const INPUT_WINDOW: u32 = 120;
 
 /// Files are downloaded in pieces of this size, with up to this many asked for at once.
 pub const CHUNK_BYTES: usize = 16 << 10;
-pub const CHUNKS_IN_FLIGHT: usize = 8;
+pub const CHUNKS_IN_FLIGHT: usize = 64;
 
 /// The reasons given for a close that is nobody's fault.
 pub const SERVER_STOPPED: &str = "the server has stopped";

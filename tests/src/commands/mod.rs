@@ -4,4 +4,5 @@ mod failures;
 mod maps;
 mod namespaces;
 mod reports;
+mod storage;
 mod windows;

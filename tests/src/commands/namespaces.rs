@@ -67,3 +67,29 @@ fn a_restarted_server_is_recognised_and_an_impostor_is_refused() {
     assert_eq!([visit(&owner).status, visit(&owner).status], [Some(0); 2]);
     visit(&impostor).assert_failed_with(&["different key", "known-servers.toml"]);
 }
+
+#[test]
+#[ignore = "needs root and iproute2, for network namespaces"]
+fn localhost_works_whichever_family_it_has_first_and_whichever_the_server_is_on() {
+    let (host, folder) = (Host::isolated(), tempfile::tempdir().unwrap());
+    let (hosts, script) = (folder.path().join("hosts"), folder.path().join("script"));
+    std::fs::write(
+        &script,
+        format!("mount --bind {} /etc/hosts && exec \"$@\"", hosts.display()),
+    )
+    .unwrap();
+    for bind in ["127.0.0.1", "[::1]"] {
+        let server = host.start(&format!("treadfall-server --bind {bind}:27876"));
+        server.wait_for("listening on");
+        for order in [
+            "::1 localhost\n127.0.0.1 localhost\n",
+            "127.0.0.1 localhost\n::1 localhost\n",
+        ] {
+            std::fs::write(&hosts, order).unwrap();
+            host.run(&format!(
+                "unshare --mount sh {} treadfall join localhost --headless --seconds 0.1",
+                script.display()
+            ));
+        }
+    }
+}

@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2};
 use tempfile::TempDir;
 use treadfall::menu::{Nudge, Spot};
 
-use crate::harness::{Desktop, Program, Recording, Sofa, bare_desert, seconds};
+use crate::harness::{Desktop, Level, Program, Recording, Sofa, bare_desert, seconds};
 
 /// Small and level, so that a straight shot from one start reaches the other.
 const YARD: [(&str, &str); 4] = [
@@ -175,4 +175,46 @@ fn a_sound_card_that_comes_late_gets_the_games_real_output() {
     assert!(shot.peak() < 0.96);
     desktop.xdotool("keyup space key Escape Up Return");
     assert_ended_well(game);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs Xvfb, xdotool and OpenGL"]
+fn the_mouse_aims_by_raw_motion_while_another_program_holds_the_pointer() {
+    use x11rb::protocol::xproto::{ConnectionExt, EventMask, GrabMode, GrabStatus};
+
+    let (folder, desktop) = (tempfile::tempdir().unwrap(), Desktop::start());
+    let (rival, _) = x11rb::connect(Some(&desktop.display)).unwrap();
+    let root = x11rb::connection::Connection::setup(&rival).roots[0].root;
+    let grab = rival.grab_pointer(
+        false,
+        root,
+        EventMask::NO_EVENT,
+        GrabMode::ASYNC,
+        GrabMode::ASYNC,
+        0_u32,
+        0_u32,
+        0_u32,
+    );
+    assert_eq!(grab.unwrap().reply().unwrap().status, GrabStatus::SUCCESS);
+
+    let level =
+        Level::floor(60.0).block("Target", "Collector", [-25.0, 5.0, 0.0], [1.0, 10.0, 30.0]);
+    let mode = "local function join(player) game.spawn_tank(player, { at = vector.zero, facing = vector.create(0, 0, 9) }) end
+        return { start = function() join(game.players()[1]) end, enter = function(surface, kind) print(`a {kind} met {surface}`) end }";
+    std::fs::create_dir(folder.path().join("modes")).unwrap();
+    for (name, bytes) in [
+        ("a.glb", level.glb()),
+        ("mod.toml", "name = 'Range'".into()),
+        ("modes/range.luau", mode.into()),
+    ] {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let folder = folder.path().display();
+    let game = desktop.open(&format!(
+        "treadfall play --quality low --bots 0 --map {folder}/a.glb --mod {folder} --mode range"
+    ));
+    // A quarter turn to the right, from a pointer that is already at the screen's edge.
+    desktop.xdotool("mousemove 1279 100 sleep 2 mousemove_relative 714 0 sleep 2 keydown space");
+    game.wait_for("a missile met collector");
 }

@@ -113,3 +113,30 @@ fn a_hit_shows_on_the_side_that_it_came_from_and_only_in_that_view() {
         Rect::from_points(&arc)
     );
 }
+
+#[test]
+fn with_three_players_the_fourth_quarter_has_the_map_and_the_scores() {
+    let mut sofa = Sofa::playing(3, "deathmatch");
+    let spare = Rect::from_min_max(Pos2::new(640.0, 360.0), Pos2::new(1280.0, 720.0));
+    let in_spare = |sofa: &mut Sofa| -> Vec<_> {
+        let all = triangles(sofa).into_iter().flatten();
+        all.filter(|vertex| spare.contains(vertex.pos)).collect()
+    };
+    let letters = |drawn: &[Vertex]| {
+        drawn
+            .iter()
+            .filter(|vertex| vertex.uv != Pos2::ZERO)
+            .count()
+    };
+    let bare = in_spare(&mut sofa).len();
+    sofa.until(|sofa| {
+        sofa.shell.presenter.survey_behind();
+        in_spare(sofa).len() > bare
+    });
+    let before = in_spare(&mut sofa);
+    // Each letter of each name is two triangles.
+    assert!(letters(&before) >= 6 * "Player1".len() * 3);
+    sofa.hold(&[KeyCode::KeyW], 1.5);
+    let after = in_spare(&mut sofa);
+    assert!(after != before, "no tank moved on the map");
+}

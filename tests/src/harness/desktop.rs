@@ -6,7 +6,7 @@ use super::Program;
 
 pub struct Desktop {
     server: Program,
-    display: String,
+    pub display: String,
 }
 
 impl Desktop {

@@ -1,9 +1,7 @@
 //! Listens to the mixer, in virtual time.
 
-use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use bytes::Bytes;
 use treadfall::audio::{Conductor, Listener, Mixer};
 use treadfall::scene::Sound;
 use treadfall::settings::Volumes;
@@ -11,41 +9,6 @@ use treadfall_shared::content::Map;
 
 const RATE: u32 = 48_000;
 const FRAME_RATE: u32 = 60;
-
-/// One second of a tone in each channel, as 16-bit WAV. A pitch of 0 is silence.
-pub fn wav(rate: u32, pitches: &[f32]) -> Bytes {
-    let sample = |index: u32, pitch: f32| {
-        ((TAU * pitch * index as f32 / rate as f32).sin() * 16_384.0) as i16
-    };
-    let data: Vec<_> = (0..rate)
-        .flat_map(|index| {
-            pitches
-                .iter()
-                .flat_map(move |&pitch| sample(index, pitch).to_le_bytes())
-        })
-        .collect();
-    let (channels, size) = (pitches.len() as u32, data.len() as u32);
-    let format = [
-        16,
-        1 | channels << 16,
-        rate,
-        rate * channels * 2,
-        (channels * 2) | 16 << 16,
-    ]
-    .map(u32::to_le_bytes)
-    .concat();
-    [
-        b"RIFF",
-        &(36 + size).to_le_bytes()[..],
-        b"WAVEfmt ",
-        &format,
-        b"data",
-        &size.to_le_bytes(),
-        &data,
-    ]
-    .concat()
-    .into()
-}
 
 pub struct Ears {
     pub conductor: Conductor,

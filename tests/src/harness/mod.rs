@@ -4,6 +4,7 @@
 
 mod desktop;
 mod ears;
+mod files;
 mod game;
 mod host;
 mod level;
@@ -16,7 +17,8 @@ mod sofa;
 mod wire;
 
 pub use desktop::Desktop;
-pub use ears::{Ears, Recording, wav};
+pub use ears::{Ears, Recording};
+pub use files::{png, textured_floor, wav, zip};
 pub use game::{Client, Driver, Game};
 pub use host::Host;
 pub use level::Level;

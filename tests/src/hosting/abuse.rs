@@ -62,6 +62,7 @@ fn pester(server: SocketAddr, length: f64) -> BTreeMap<String, usize> {
                 LinkEvent::Opened(_) => {
                     [join.clone(), Packet::Control(Request::Ready.encode())]
                         .into_iter()
+                        .chain(vec![fetch.clone(); if id.0 % 3 == 1 { 200 } else { 0 }])
                         .for_each(|packet| network.send(id, packet));
                     is_open = true;
                 }

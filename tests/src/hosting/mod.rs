@@ -4,6 +4,7 @@ mod abuse;
 mod apart;
 mod fleets;
 mod lan;
+mod limits;
 mod routers;
 mod running;
 mod society;

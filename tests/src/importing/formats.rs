@@ -233,6 +233,13 @@ fn the_manifest_in_the_guide_is_read_without_a_warning() {
 }
 
 #[test]
+fn an_obj_with_tabs_keeps_its_materials() {
+    let text = "usemtl\tgutter\nv\t0\t0\t0\nv\t0\t0\t1\nv\t1\t0\t0\nf\t1\t2\t3";
+    let map = read([("a.obj", text.into())]).unwrap();
+    assert_eq!(map.surfaces.name(map.readings[0].surfaces[0]), "gutter");
+}
+
+#[test]
 fn an_obj_reads_the_same_with_any_line_ends_and_an_empty_one_is_refused() {
     for end in ["\n", "\r\n", "\r"] {
         let text = ["v 0 0 0", "v 0 0 1", "v 1 0 0", "f 1 2 3"].join(end);

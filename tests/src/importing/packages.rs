@@ -1,7 +1,7 @@
 //! Folders, zips and bare files, and that nothing in them reaches outside.
 
 use std::fs;
-use std::io::Write;
+
 use std::path::Path;
 
 use bytes::Bytes;
@@ -22,13 +22,7 @@ fn write<'a>(folder: &Path, files: impl IntoIterator<Item = (&'a str, Bytes)>) {
 }
 
 fn zip(path: &Path, files: impl IntoIterator<Item = (String, Bytes)>) {
-    let mut zip = zip::ZipWriter::new(fs::File::create(path).unwrap());
-    for (name, bytes) in files {
-        zip.start_file(name, zip::write::SimpleFileOptions::default())
-            .unwrap();
-        zip.write_all(&bytes).unwrap();
-    }
-    zip.finish().unwrap();
+    fs::write(path, crate::harness::zip(files)).unwrap();
 }
 
 #[test]

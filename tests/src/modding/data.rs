@@ -235,8 +235,8 @@ fn one_name_changes_every_use_of_a_material_or_a_texture() {
         ]
     );
 
-    let png = |side| crate::importing::png(side, side);
-    let floor = crate::importing::textured_floor("Old Bricks.png")
+    let png = |side| crate::harness::png(side, side);
+    let floor = crate::harness::textured_floor("Old Bricks.png")
         .into_iter()
         .chain([("old bricks.png", png(2))]);
     let changed = Scenario::new("duel")

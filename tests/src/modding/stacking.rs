@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use treadfall_shared::content::{Mods, Watch};
+use treadfall_shared::content::{Definitions, Mods, Package, Watch};
 
 use crate::harness::Program;
 
@@ -101,4 +101,33 @@ fn a_new_mod_checks_clean_is_played_and_reloads_when_saved() {
     );
     fs::write(&script, "return {").unwrap();
     Program::run(&format!("treadfall check {folder}")).assert_failed_with(&["Race.luau:1"]);
+}
+
+#[test]
+fn many_mods_that_each_have_a_long_chain_of_likenesses_load() {
+    let mut mods = Mods::base();
+    for number in 0..40 {
+        let names = ["missile", "a", "b", "c", "d", "e", "f", "g", "h"];
+        let files = names.array_windows().map(|[like, name]| {
+            (
+                format!("weapons/{name}.toml"),
+                format!("like = '{like}'\nspeed = {}", 50 + number),
+            )
+        });
+        let files: Vec<_> = files
+            .chain([("mod.toml".into(), "name = 'Chain'".into())])
+            .collect();
+        let files = files
+            .iter()
+            .map(|(path, text)| (path.as_str(), text.clone().into()));
+        mods.stack(&Package::in_memory("chain", files).unwrap())
+            .unwrap();
+    }
+    let definitions = Definitions::load(&mods).unwrap();
+    assert_eq!(
+        definitions
+            .weapon(definitions.weapon_named("h").unwrap())
+            .speed,
+        89.0
+    );
 }

@@ -289,3 +289,17 @@ materials.glass = { glow = [0, 0, 0.6], opacity = 0.25 }",
     );
     assert!(far.abs_diff_eq(Vec3::new(0.3, 0.2, 0.0), 0.02), "{far}");
 }
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn a_mirrored_object_is_drawn_the_right_way_out() {
+    let mut level = Level::floor(60.0)
+        .block("Box", "Red", [0.0, 2.0, 0.0], [4.0; 3])
+        .block("Hidden", "Green", [0.0, 2.0, 0.0], [2.0; 3])
+        .painted("Red", [1.0, 0.0, 0.0], [0.0; 3])
+        .painted("Green", [0.0, 1.0, 0.0], [0.0; 3]);
+    level.json["nodes"][1]["scale"][0] = (-4).into();
+    let [red, green, _] =
+        Studio::of(&level, Quality::Low).middle(Vec3::new(9.0, 6.0, 1.0), Vec3::Y * 2.0);
+    assert!(red > 100 && green < 30, "{red} {green}");
+}

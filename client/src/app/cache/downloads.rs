@@ -30,11 +30,20 @@ impl DownloadCache {
         }
     }
 
+    fn attempt(&mut self, work: impl FnOnce(&Self) -> io::Result<()>) {
+        if !self.has_failed
+            && let Err(error) = work(self)
+        {
+            tracing::warn!(
+                "cannot write in {}: {error}; this map will be downloaded again next time",
+                self.folder.path.display()
+            );
+            self.has_failed = true;
+        }
+    }
+
     /// Every writer puts the same bytes in the same places, so two games can share a cache.
     fn try_write(&self, file: &ListedFile, offset: usize, bytes: &[u8]) -> io::Result<()> {
-        if offset == 0 {
-            self.folder.make_room(file.size)?;
-        }
         let path = self.folder.path.join(file.hash.to_string());
         let mut kept = File::options()
             .create(true)
@@ -56,15 +65,11 @@ impl Shelf for DownloadCache {
         bytes
     }
 
+    fn expect(&mut self, bytes: u64) {
+        self.attempt(|this| this.folder.make_room(bytes));
+    }
+
     fn write(&mut self, file: &ListedFile, offset: usize, bytes: &[u8]) {
-        if !self.has_failed
-            && let Err(error) = self.try_write(file, offset, bytes)
-        {
-            tracing::warn!(
-                "cannot write in {}: {error}; this map will be downloaded again next time",
-                self.folder.path.display()
-            );
-            self.has_failed = true;
-        }
+        self.attempt(|this| this.try_write(file, offset, bytes));
     }
 }

@@ -3,14 +3,13 @@
 
 use std::io::Read;
 
-use anyhow::Result;
 use treadfall_shared::arena::Arena;
-use treadfall_shared::codec;
 use treadfall_shared::content::FileHash;
 use treadfall_shared::home::Home;
+use treadfall_shared::{codec, disk};
 
 use super::Folder;
-use crate::app::write_whole;
+
 use crate::bake::{self, Baked};
 
 const LIMIT: usize = 256 << 20;
@@ -36,14 +35,14 @@ impl LightCache {
             .ok()?;
         let (hash, contents) = bytes.split_at_checked(size_of::<FileHash>())?;
         (hash == codec::encode(&FileHash::of(contents)))
-            .then(|| codec::decode::<_, LIMIT>(contents))?
+            .then(|| codec::decode::<_, LIMIT>(contents).filter(Baked::is_whole))?
     }
 
     pub fn store(&self, arena: &Arena, baked: &Baked) {
         let contents = codec::encode(baked);
-        let write = || -> Result<()> {
+        let write = || {
             self.0.make_room(contents.len() as u64)?;
-            write_whole(
+            disk::replace(
                 &self.0.path.join(name(arena)),
                 &[&codec::encode(&FileHash::of(&contents))[..], &contents].concat(),
             )

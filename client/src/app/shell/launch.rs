@@ -243,7 +243,7 @@ impl Shell {
         if self.loading.is_some() {
             self.previewed = None;
         }
-        let thread = thread::spawn(|| work().inspect(|(setup, _)| setup.content.map.warm_up()));
+        let thread = thread::spawn(|| work().inspect(|(setup, _)| setup.content.warm_up()));
         self.loading = Some(Loading { aim, thread });
     }
 
@@ -254,9 +254,10 @@ impl Shell {
         }
         self.menus.offer.modes = modes;
         self.offer_tanks(&setup.content.definitions);
-        let autopilot = Some(Autopilot::new(setup.seed));
+        let mut autopilot = Autopilot::new(setup.seed);
+        autopilot.ground = setup.content.fixed_ground().cloned();
         self.game = Some(unlogged(|| {
-            Game::local(Local::start(setup, hello(1, None, None))?, autopilot)
+            Game::local(Local::start(setup, hello(1, None, None))?, Some(autopilot))
         })?);
         self.presenter.forget_the_match();
         Ok(())

@@ -188,10 +188,9 @@ impl Shell {
                 let Some(world) = session.world() else { return };
                 net.poll.clone_from(&world.poll);
                 if is_choosing {
-                    let others = world
-                        .players()
-                        .values()
-                        .filter(|player| !world.seats().contains(&Some(player.id)));
+                    let others = world.players().values().filter(|player| {
+                        !player.is_bot && !world.seats().contains(&Some(player.id))
+                    });
                     (net.maps, net.others) = (
                         world.maps.clone(),
                         others

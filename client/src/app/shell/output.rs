@@ -32,7 +32,7 @@ impl Shell {
 
     /// Draws the frame, and keeps the light and the radar's picture coming.
     pub fn draw(&mut self, renderer: &mut Renderer, screen: &mut impl Surface) -> Result<()> {
-        let baking = self.presenter.bake_behind()?.filter(|_| self.is_in_match());
+        let baking = self.presenter.share_baked().filter(|_| self.is_in_match());
         let notes = Notes {
             baking,
             ..self.notes()
@@ -43,6 +43,8 @@ impl Shell {
                 .over(self.menus.settings.display.graphics()),
         );
         self.presenter.draw(renderer, screen, &notes)?;
+        // These begin after an arena's first frame, which has work for every core.
+        self.presenter.bake_behind()?;
         if self.is_in_match() {
             self.presenter.survey_behind();
         }

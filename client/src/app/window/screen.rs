@@ -16,7 +16,7 @@ use glium::glutin::surface::{SwapInterval, WindowSurface};
 use glium::winit::dpi::{LogicalSize, PhysicalSize};
 use glium::winit::event_loop::ActiveEventLoop;
 use glium::winit::raw_window_handle::HasWindowHandle;
-use glium::winit::window::{CursorGrabMode, Fullscreen, Window};
+use glium::winit::window::{CursorGrabMode, Fullscreen, Icon, Window};
 use glutin_winit::{DisplayBuilder, GlWindow};
 
 use crate::app::Shell;
@@ -105,6 +105,15 @@ impl Screen {
     }
 }
 
+fn icon() -> Result<Icon> {
+    let picture = image::load_from_memory(include_bytes!("../../../assets/icon.png"))?.into_rgba8();
+    Ok(Icon::from_rgba(
+        picture.to_vec(),
+        picture.width(),
+        picture.height(),
+    )?)
+}
+
 /// glium's own window builder panics where this returns an error.
 #[expect(
     unsafe_code,
@@ -113,8 +122,16 @@ impl Screen {
 fn create(events: &ActiveEventLoop, vsync: bool) -> Result<(Window, Display<WindowSurface>)> {
     let attributes = Window::default_attributes()
         .with_title("Treadfall")
+        .with_window_icon(Some(icon()?))
         .with_inner_size(LogicalSize::new(1280, 720))
         .with_min_inner_size(LogicalSize::new(320, 240));
+    // Desktops match this with `treadfall.desktop`. The one call sets it for X11 and for Wayland.
+    #[cfg(target_os = "linux")]
+    let attributes = glium::winit::platform::x11::WindowAttributesExtX11::with_name(
+        attributes,
+        "treadfall",
+        "treadfall",
+    );
     let template = ConfigTemplateBuilder::new()
         .with_alpha_size(0)
         .with_depth_size(0)

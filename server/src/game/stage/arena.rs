@@ -1,17 +1,16 @@
 //! Moves a match onto new ground.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use glam::Vec3;
-use treadfall_shared::content::{Definitions, Map};
+
 use treadfall_shared::protocol::{MAX_PLAYERS, Notice};
-use treadfall_shared::sim::{Sim, ticks};
+use treadfall_shared::sim::{Setting, Sim, ticks};
 
 use super::Stage;
 use crate::game::Venue;
 use crate::game::roster::Driver;
 use crate::nav::Places;
+use crate::{Content, Ground};
 
 /// Generating an arena stalls every machine in the match, so it cannot happen more often.
 const ARENA_INTERVAL: u32 = ticks(1.0);
@@ -48,7 +47,8 @@ impl Stage {
             }
         } else if (seed, tanks) != (*old_seed, *old_tanks) {
             // A recipe can give ground that is all cliffs for some seeds, and then the old will do.
-            match Venue::build(self.venue.map(), &setting.definitions, seed, tanks) {
+            let setting = Setting::new(self.venue.map(), &setting.definitions, seed, tanks);
+            match Venue::on(Ground::of(setting), seed, tanks) {
                 Ok(venue) => self.enter(venue),
                 Err(error) => tracing::warn!("{error:#}"),
             }
@@ -56,12 +56,8 @@ impl Stage {
     }
 
     /// Swaps the map under the match. Tanks stay where they are, unless that is now inside something.
-    pub(in crate::game) fn change_map(
-        &mut self,
-        map: &Arc<Map>,
-        definitions: &Arc<Definitions>,
-    ) -> Result<()> {
-        let venue = Venue::build(map, definitions, self.venue.seed, self.venue.tanks)?;
+    pub(in crate::game) fn change_map(&mut self, content: &Content) -> Result<()> {
+        let venue = Venue::of(content, self.venue.seed, self.venue.tanks)?;
         let (tanks, props) = (self.sim.tanks(), self.sim.props());
         self.enter(venue);
         props.into_iter().for_each(|prop| self.sim.put_prop(prop));

@@ -60,12 +60,7 @@ pub struct Stage {
 
 impl Stage {
     pub(super) fn new(setup: &Setup) -> Result<Self> {
-        let venue = Venue::build(
-            &setup.content.map,
-            &setup.content.definitions,
-            setup.seed,
-            2,
-        )?;
+        let venue = Venue::of(&setup.content, setup.seed, 2)?;
         let (roster, tally, notices, board, zones, team_scores, props, plights) =
             Default::default();
         let (has_friendly_fire, planned, last_tank, last_crate, last_prop) = Default::default();

@@ -14,6 +14,9 @@ impl Stage {
             .roster
             .add(Entrant::named(bot::call_sign(self.roster.iter().count())));
         self.hand_to_bot(player);
+        if let Ok(player) = self.roster.get_mut(player) {
+            player.info.is_bot = true;
+        }
         self.introduce(player);
         player
     }

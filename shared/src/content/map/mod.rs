@@ -137,7 +137,15 @@ impl Map {
             .as_deref()
             .and_then(|path| std::path::Path::new(path).file_stem()?.to_str());
         Ok(Self {
-            name: plain(manifest.name.as_deref().or(stem).unwrap_or("Unnamed"), 60),
+            name: plain(
+                manifest
+                    .name
+                    .as_deref()
+                    .filter(|name| !name.trim().is_empty())
+                    .or(stem)
+                    .unwrap_or("Unnamed"),
+                60,
+            ),
             is_light_given: manifest.sun.is_some() || manifest.sky.is_some(),
             light_volumes: manifest.light_volumes,
             sun: manifest.sun.unwrap_or_else(|| sun_of(&model)),

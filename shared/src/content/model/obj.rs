@@ -20,11 +20,11 @@ pub(super) fn read(
 ) -> Result<()> {
     let text = text_of(bytes);
     let mut libraries = Libraries::default();
-    for line in text.lines().map(|line| line.trim()) {
-        if let Some(name) = line.strip_prefix("mtllib ") {
-            libraries.read(model, package, path, name.trim())?;
-        } else if let Some(name) = line.strip_prefix("usemtl ") {
-            libraries.declare(model, name.trim());
+    for line in text.lines() {
+        match line.trim().split_once(' ') {
+            Some(("mtllib", name)) => libraries.read(model, package, path, name.trim())?,
+            Some(("usemtl", name)) => libraries.declare(model, name.trim()),
+            _ => {}
         }
     }
 
@@ -75,7 +75,9 @@ pub(super) fn read(
 }
 
 fn text_of(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).replace(['\u{feff}', '\r'], "\n")
+    String::from_utf8_lossy(bytes)
+        .replace(['\u{feff}', '\r'], "\n")
+        .replace('\t', " ")
 }
 
 #[derive(Default)]

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use super::{Package, PackageKind, kind};
 use crate::content::{Definitions, Looks, Map, Mods, Watch};
+use crate::disk;
 use crate::home::Home;
 
 impl Package {
@@ -49,7 +50,7 @@ impl Package {
         for (key, file) in self.used.borrow().iter() {
             let path = copy.path().join(key);
             fs::create_dir_all(path.with_file_name(""))?;
-            fs::write(path, &file.bytes)?;
+            disk::replace(&path, &file.bytes)?;
         }
         Ok(fs::rename(copy.path(), folder.join(name))?)
     }

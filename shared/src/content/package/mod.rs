@@ -2,27 +2,30 @@
 //! anything outside its package.
 
 mod archive;
+mod file;
 mod folder;
 mod install;
 mod kind;
+mod paths;
 mod watch;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail, ensure};
 use bytes::Bytes;
 use include_dir::{Dir, include_dir};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
+pub use file::{File, FileHash};
 pub use kind::PackageKind;
+pub(super) use paths::{has_ending, is_model, is_picture, key, role};
 pub use watch::Watch;
 
 use self::archive::Archive;
-use super::parse_toml;
+use self::folder::Folder;
+use self::paths::{MAX_PATH_BYTES, is_absolute, normalise};
 use crate::home::Home;
 use crate::text::{plain, suggest};
 
@@ -31,55 +34,11 @@ static MODS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../mods");
 
 pub(super) const MAX_FILES: usize = 10_000;
 pub(super) const MAX_BYTES: u64 = 512 << 20;
-const MAX_PATH_BYTES: usize = 1024;
-
-/// The BLAKE3 hash of a file's bytes, which is how it is known on the network and in the cache.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct FileHash([u8; 32]);
-
-impl FileHash {
-    pub fn of(bytes: &[u8]) -> Self {
-        Self(blake3::hash(bytes).into())
-    }
-}
-
-impl fmt::Display for FileHash {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&hex::encode(self.0))
-    }
-}
-
-/// One file of a package.
-#[derive(Clone)]
-pub struct File {
-    /// What messages call it: the package, then the path inside it.
-    pub label: String,
-    pub bytes: Bytes,
-}
-
-impl File {
-    pub fn text(&self) -> Result<&str> {
-        let text = str::from_utf8(&self.bytes)
-            .with_context(|| format!("{} is not UTF-8 text; save it as UTF-8", self.label))?;
-        Ok(text.trim_start_matches('\u{feff}'))
-    }
-
-    pub(super) fn is_built_in(&self) -> bool {
-        let is_it = |file: &include_dir::File| std::ptr::eq(file.contents(), &*self.bytes);
-        [&MAPS, &MODS]
-            .iter()
-            .any(|root| root.get_file(&self.label).is_some_and(is_it))
-    }
-
-    pub(super) fn toml<T: DeserializeOwned>(&self) -> Result<T> {
-        parse_toml(&self.label, self.text()?)
-    }
-}
 
 enum Store {
     /// By key.
     Memory(BTreeMap<String, Bytes>),
-    Folder(PathBuf),
+    Folder(RefCell<Folder>),
     Zip(Box<RefCell<Archive>>),
 }
 
@@ -91,6 +50,8 @@ pub struct Package {
     /// The file that the user named, where that is a model or a manifest and not a whole package.
     pub(super) entry: Option<String>,
     pub(super) used: RefCell<BTreeMap<String, File>>,
+    /// The bytes that more files may still take.
+    room: Cell<u64>,
     pub(super) watch: RefCell<Watch>,
 }
 
@@ -137,7 +98,7 @@ impl Package {
         let shown = path.to_string_lossy();
         let inside = format!("{}/", shown.trim_end_matches('/'));
         if path.is_dir() {
-            return Ok(Self::new(inside, Store::Folder(path.into())));
+            return Ok(Self::new(inside, Store::Folder(Folder::at(path).into())));
         }
         ensure!(path.is_file(), "it is not a plain file");
         if has_ending(&shown, ".zip") {
@@ -157,7 +118,7 @@ impl Package {
         let prefix = shown.strip_suffix(&name).unwrap_or_default().to_owned();
         Ok(Self {
             entry: Some(name),
-            ..Self::new(prefix, Store::Folder(folder.into()))
+            ..Self::new(prefix, Store::Folder(Folder::at(folder).into()))
         })
     }
 
@@ -167,6 +128,7 @@ impl Package {
             store,
             entry: None,
             used: RefCell::default(),
+            room: MAX_BYTES.into(),
             watch: RefCell::default(),
         }
     }
@@ -182,20 +144,24 @@ impl Package {
             "{} uses more than {MAX_FILES} files",
             self.prefix
         );
-        let room =
-            MAX_BYTES.saturating_sub(used.values().map(|file| file.bytes.len() as u64).sum());
+        let room = self.room.get();
         let label = plain(&format!("{}{path}", self.prefix), MAX_PATH_BYTES);
         let bytes = match &self.store {
             Store::Memory(files) => Ok(files.get(&key).cloned()),
-            Store::Folder(root) => {
-                folder::read(root, &normalise(path)?, room, &mut self.watch.borrow_mut())
+            Store::Folder(folder) => {
+                folder
+                    .borrow_mut()
+                    .read(&normalise(path)?, room, &mut self.watch.borrow_mut())
             }
             Store::Zip(archive) => archive.borrow_mut().read(&key, room),
         };
         let file = bytes
             .with_context(|| format!("cannot read {label}"))?
             .map(|bytes| File { label, bytes });
-        used.extend(file.clone().map(|file| (key, file)));
+        if let Some(file) = &file {
+            self.room.set(room.saturating_sub(file.bytes.len() as u64));
+            used.insert(key, file.clone());
+        }
         Ok(file)
     }
 
@@ -229,7 +195,9 @@ impl Package {
     pub(super) fn paths(&self) -> Result<Vec<String>> {
         match &self.store {
             Store::Memory(files) => Ok(files.keys().cloned().collect()),
-            Store::Folder(root) => folder::list(root, &mut self.watch.borrow_mut())
+            Store::Folder(folder) => folder
+                .borrow()
+                .list(&mut self.watch.borrow_mut())
                 .with_context(|| format!("cannot read {}", self.prefix)),
             Store::Zip(archive) => Ok(archive.borrow().paths()),
         }
@@ -270,49 +238,6 @@ fn embedded_files(root: &'static Dir) -> Vec<(&'static str, Bytes)> {
     files
 }
 
-/// `path` with forward slashes and no `.` or `..`, unless it leaves the package.
-fn normalise(path: &str) -> Result<String> {
-    ensure!(
-        path.len() <= MAX_PATH_BYTES,
-        "a path is longer than {MAX_PATH_BYTES} bytes"
-    );
-    let leaves = || {
-        format!(
-            "the path `{}` leaves the package; keep that file beside the map",
-            plain(path, 200)
-        )
-    };
-    ensure!(!is_absolute(path), leaves());
-    let mut parts = Vec::new();
-    for part in path.split(['/', '\\']) {
-        match part {
-            "" | "." => {}
-            ".." => _ = parts.pop().with_context(leaves)?,
-            _ => parts.push(part),
-        }
-    }
-    Ok(parts.join("/"))
-}
-
-fn is_absolute(path: &str) -> bool {
-    path.starts_with(['/', '\\']) || path.contains(':')
-}
-
-/// A path as it is looked up: the same on every system, in any letter case.
-pub(super) fn key(path: &str) -> Result<String> {
-    Ok(normalise(path)?.to_lowercase())
-}
-
-pub(super) fn has_ending(path: &str, ending: &str) -> bool {
-    path.to_lowercase().ends_with(ending)
-}
-
-pub(super) fn is_model(path: &str) -> bool {
-    [".glb", ".gltf", ".obj"]
-        .iter()
-        .any(|ending| has_ending(path, ending))
-}
-
 /// Reads all of a file whose size is only a claim, if it fits in `room`.
 fn read_within(source: impl std::io::Read, claimed: u64, room: u64) -> Result<Bytes> {
     ensure!(
@@ -324,18 +249,4 @@ fn read_within(source: impl std::io::Read, claimed: u64, room: u64) -> Result<By
     std::io::Read::read_to_end(&mut source.take(claimed + 1), &mut bytes)?;
     ensure!(bytes.len() as u64 <= claimed, "it is larger than it says");
     Ok(bytes.into())
-}
-
-pub(super) fn is_picture(path: &str) -> bool {
-    [".png", ".jpg", ".jpeg", ".webp"]
-        .iter()
-        .any(|ending| has_ending(path, ending))
-}
-
-/// What a file stands for among the mods. A model, a picture or a sound replaces one in any other format.
-pub(super) fn role(path: &str) -> (&str, bool) {
-    let stem = path
-        .rsplit_once('.')
-        .filter(|_| is_model(path) || is_picture(path) || super::sound::name_of(path).is_some());
-    (stem.map_or(path, |(stem, _)| stem), is_model(path))
 }
