@@ -1,11 +1,11 @@
 //! What a frame costs, and how soon the first one comes.
 
-use std::thread::sleep;
 use std::time::Instant;
 
-use treadfall_tests::harness::{Desktop, Program, seconds};
+use treadfall_shared::content::PackageKind;
+use treadfall_tests::harness::{Desktop, Program};
 
-use crate::usage::peak_memory_mib;
+use crate::usage::finish_watched;
 
 const MAPS: [&str; 2] = ["desert", "foundry"];
 const SEEDS: [u32; 3] = [11, 12, 13];
@@ -14,16 +14,10 @@ const SEEDS: [u32; 3] = [11, 12, 13];
 fn bench(before: &str, options: &str) -> (f64, f64) {
     let (mut cpu, mut memory) = (0.0, 0.0_f64);
     for seed in SEEDS {
-        let mut program = Program::start(&format!(
-            "{before} treadfall bench --seed {seed} --json {options}"
-        ));
-        while let Some(peak) = peak_memory_mib(&program) {
-            memory = memory.max(peak);
-            sleep(seconds(0.1));
-        }
-        cpu += program.finish().json()["cpu_ms_per_frame"]
-            .as_f64()
-            .unwrap();
+        let line = format!("{before} treadfall bench --seed {seed} --json {options}");
+        let (outcome, usage) = finish_watched(Program::start(&line));
+        memory = memory.max(usage.peak_mib);
+        cpu += outcome.json()["cpu_ms_per_frame"].as_f64().unwrap();
     }
     (cpu / SEEDS.len() as f64, memory)
 }
@@ -70,5 +64,14 @@ pub(crate) fn launch() {
         ));
 
         println!("{map}: {:.2} s", began.elapsed().as_secs_f64());
+    }
+}
+
+pub(crate) fn by_map() {
+    for map in PackageKind::Map.names(None) {
+        let line = format!("treadfall bench --map {map} --bots 7 --frames 20 --seed 21 --json");
+        let (outcome, usage) = finish_watched(Program::start(&line));
+        let cost = outcome.json()["cpu_ms_per_frame"].as_f64().unwrap();
+        println!("{map}: {cost:.0} CPU ms a frame, {:.0} MiB", usage.peak_mib);
     }
 }

@@ -160,3 +160,19 @@ pub(crate) fn idle() {
         (cpu_ms(&server) - before) / WINDOW / 10.0
     );
 }
+
+/// Sixteen bots, in each mode and on each map.
+pub(crate) fn by_mode_and_map() {
+    let modes = [
+        ("desert", "duel"),
+        ("foundry", "team-deathmatch"),
+        ("foundry", "capture-the-flag"),
+        ("glacier", "tankball"),
+        ("reef-alley", "bowling"),
+    ];
+    let modes = modes.map(|(map, mode)| format!("{map} --mode {mode}"));
+    for flags in crate::waits::maps().iter().chain(&modes) {
+        print!("{flags}, ");
+        simulate(flags, 16, 120);
+    }
+}

@@ -7,9 +7,12 @@
 mod frames;
 mod hosting;
 mod light;
+mod limits;
 mod maps;
+mod soak;
 mod sound;
 mod usage;
+mod waits;
 
 use treadfall_tests::harness::{Conditions, Program};
 
@@ -33,7 +36,15 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("frame-low", || frames::quality("low")),
     ("frame-own", frames::own),
     ("frame-launch", frames::launch),
+    ("frame-maps", frames::by_map),
     ("sound", sound::mix),
+    ("ticks", hosting::by_mode_and_map),
+    ("wait-join", waits::join),
+    ("wait-change", waits::change),
+    ("wait-menus", waits::menus),
+    ("limits", limits::try_each),
+    ("soak-simulated", soak::simulated),
+    ("soak-real", soak::real),
 ];
 
 fn main() {
