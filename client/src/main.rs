@@ -4,6 +4,7 @@ mod cli;
 
 use std::fmt::Display;
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -12,10 +13,9 @@ use serde::Serialize;
 use treadfall::app::{self, Autopilot, Browser, LightCache, Online, Remote, Shell, hello};
 use treadfall::render::{GraphicsFlags, Quality};
 use treadfall::scene::Camera;
-use treadfall_server::{MatchArgs, Setup, check, command};
-
 use treadfall::settings::Settings;
 use treadfall_server::command::LogFormat;
+use treadfall_server::{MatchArgs, Setup, check, command};
 use treadfall_shared::content::{Looks, Mods, Package, Watch};
 use treadfall_shared::home::Home;
 use treadfall_shared::link::Address;
@@ -34,14 +34,7 @@ fn main() -> ExitCode {
         Command::Join(args) => join(&args),
         Command::Servers(args) => servers(&args),
         Command::Screenshot(args) => screenshot(&args),
-        Command::New {
-            kind: cli::Template::Map,
-            path,
-        } => app::new_map(&path),
-        Command::New {
-            kind: cli::Template::Mod,
-            path,
-        } => app::new_mod(&path),
+        Command::New { kind, path } => new(&kind, &path),
         Command::Completions(args) => args.print::<Cli>(),
         Command::Bench(args) => bench(&args),
         Command::Check(args) => check(&args),
@@ -116,6 +109,19 @@ fn join(args: &cli::Join) -> Result<()> {
         command::print(&remote.lock().0.report(), args.json)?;
     }
     Ok(())
+}
+
+fn new(kind: &cli::Template, path: &Path) -> Result<()> {
+    let flags = match kind {
+        cli::Template::Map => app::new_map(path).map(|()| format!("--map {}", path.display())),
+        cli::Template::Mod => {
+            app::new_mod(path).map(|mode| format!("--mod {} --mode {mode}", path.display()))
+        }
+    }?;
+    Ok(writeln!(
+        std::io::stdout(),
+        "Try it with: treadfall play {flags} --bots 3"
+    )?)
 }
 
 fn servers(args: &cli::Servers) -> Result<()> {

@@ -17,8 +17,8 @@ pub fn new_map(folder: &Path) -> Result<()> {
     fill(folder, &files).with_context(|| format!("cannot make a map in {}", folder.display()))
 }
 
-/// It gets one mode, which is named after its folder.
-pub fn new_mod(folder: &Path) -> Result<()> {
+/// It gets one mode, which is named after its folder. Returns that name.
+pub fn new_mod(folder: &Path) -> Result<String> {
     let write = || {
         let whole = std::path::absolute(folder)?;
         let name = whole
@@ -40,6 +40,7 @@ pub fn new_mod(folder: &Path) -> Result<()> {
                 ),
             ],
         )
+        .map(|()| name.to_owned())
     };
     write().with_context(|| format!("cannot make a mod in {}", folder.display()))
 }

@@ -1,5 +1,6 @@
 //! The screen where each player takes a seat and makes it their own, all at once.
 
+use glam::Vec3;
 use treadfall_shared::protocol::{COLOURS, MAX_SEATS};
 use treadfall_shared::sim::Team;
 
@@ -80,7 +81,7 @@ fn taken(menus: &Menus, purpose: Purpose, seat: usize, device: Device) -> List {
         Row::choice("Tank", titled(&profile.tank), move |menus, way| {
             cycle(
                 &mut menus.settings.players[seat].tank,
-                &menus.offer.tanks,
+                &menus.offer.tanks(),
                 way,
             )
         }),
@@ -104,8 +105,30 @@ fn taken(menus: &Menus, purpose: Purpose, seat: usize, device: Device) -> List {
         note,
         colour: Some(colour),
         rows,
+        ratings: ratings(menus, &profile.tank).unwrap_or_default(),
         focus: 0,
     }
+}
+
+/// How a kind of tank compares with the best of those on offer.
+fn ratings(menus: &Menus, tank: &str) -> Option<Vec<(&'static str, f32)>> {
+    let definitions = menus.offer.definitions.as_ref()?;
+    let figures = |name: &str| {
+        let tank = definitions.tank(definitions.tank_named(name).ok()?);
+        let weapon = definitions.weapon(definitions.weapon_named(&tank.weapon).ok()?);
+        let damage = weapon.direct_damage + weapon.splash_damage;
+        Some(Vec3::new(tank.health.into(), tank.drive.top_speed, damage))
+    };
+    let best = definitions
+        .tank_names()
+        .filter_map(figures)
+        .fold(Vec3::ONE, Vec3::max);
+    Some(
+        ["Armour", "Speed", "Punch"]
+            .into_iter()
+            .zip((figures(tank)? / best).to_array())
+            .collect(),
+    )
 }
 
 fn vacant(menus: &Menus) -> List {

@@ -10,7 +10,10 @@ mod page;
 mod setup;
 mod typing;
 
+use std::sync::Arc;
+
 use treadfall_server::Mode;
+use treadfall_shared::content::Definitions;
 use treadfall_shared::link::KeyChanged;
 use treadfall_shared::protocol::{MAX_SEATS, Request};
 
@@ -89,11 +92,18 @@ pub enum Order {
 pub struct Offer {
     pub maps: Vec<String>,
     pub mods: Vec<String>,
-    pub tanks: Vec<String>,
+    pub definitions: Option<Arc<Definitions>>,
     /// With the chosen map and mods, once they have loaded, or why they have not.
     pub modes: Vec<Mode>,
     pub failure: Option<String>,
     pub is_loading: bool,
+}
+
+impl Offer {
+    pub fn tanks(&self) -> Vec<String> {
+        let names = self.definitions.iter().flat_map(|all| all.tank_names());
+        names.map(String::from).collect()
+    }
 }
 
 struct Open {

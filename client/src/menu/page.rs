@@ -42,6 +42,8 @@ pub struct List {
     pub note: String,
     pub colour: Option<Vec3>,
     pub rows: Vec<Row>,
+    /// What is drawn as bars under the rows, each from 0 to 1.
+    pub ratings: Vec<(&'static str, f32)>,
     pub focus: usize,
 }
 

@@ -47,12 +47,13 @@ pub struct Progress {
 
 impl std::fmt::Display for Progress {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(
-            out,
-            "{:.1} of {:.1} MB",
-            self.done as f64 / 1e6,
-            self.total as f64 / 1e6
-        )
+        let (size, unit) = if self.total < 1_000_000 {
+            (1e3, "kB")
+        } else {
+            (1e6, "MB")
+        };
+        let [done, total] = [self.done, self.total].map(|bytes| bytes as f64 / size);
+        write!(out, "{done:.1} of {total:.1} {unit}")
     }
 }
 

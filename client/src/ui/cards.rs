@@ -62,15 +62,20 @@ pub(super) fn draw_notes(brush: &Brush, notes: &Notes) {
         );
     }
     if let Some(share) = notes.baking {
-        let foot = brush.area.center_bottom() - vec2(0.0, 18.0);
+        // Along the very edge, where no view's HUD reaches however the window is split.
+        let edge = brush.area.with_min_y(brush.area.bottom() - 3.0);
+        brush.painter.rect_filled(
+            edge.with_max_x(edge.left() + share * edge.width()),
+            0.0,
+            GOLD,
+        );
         brush.write(
-            foot - vec2(0.0, 8.0),
+            edge.center_top(),
             Align2::CENTER_BOTTOM,
             "Baking light",
-            13.0,
+            10.0,
             CREAM,
         );
-        brush.bar(Rect::from_center_size(foot, vec2(110.0, 5.0)), share, GOLD);
     }
     if !notes.figures.is_empty() {
         let lines: Vec<_> = notes

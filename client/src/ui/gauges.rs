@@ -94,7 +94,7 @@ pub(super) fn draw(brush: &Brush, scene: &Scene, tank: &Tank) {
             );
         }
     }
-    if status.ammo == 0 {
+    if status.ammo == 0 && !scene.sight().crates.is_empty() {
         brush.write(
             corner - vec2(0.0, 58.0),
             Align2::RIGHT_BOTTOM,

@@ -5,6 +5,7 @@ mod cards;
 mod chart;
 mod elements;
 mod gauges;
+mod lobby;
 mod markers;
 mod news;
 mod pages;

@@ -2,20 +2,20 @@
 
 use egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, vec2};
 
-use super::brush::{Brush, CREAM, GOLD, INK, PANEL, shown};
+use super::brush::{Brush, CREAM, GOLD, PANEL};
 use super::rows::{Spots, draw_list, draw_row, height_of};
-use super::scores;
+use super::{lobby, scores};
 use crate::input::Device;
-use crate::menu::{Layout, List, Page, Spot};
+use crate::menu::{Layout, Page, Spot};
 use crate::scene::Scene;
 
-const ROW: f32 = 44.0;
+pub(super) const ROW: f32 = 44.0;
 const MARGIN: f32 = 36.0;
 /// The heights of the title above a list, and of the hints below it.
-const HEAD: f32 = 96.0;
+pub(super) const HEAD: f32 = 96.0;
 const FOOT: f32 = 96.0;
-const SLAB: Color32 = Color32::from_rgba_premultiplied(33, 23, 34, 232);
-const MUTED: Color32 = Color32::from_rgb(214, 198, 206);
+pub(super) const SLAB: Color32 = Color32::from_rgba_premultiplied(33, 23, 34, 232);
+pub(super) const MUTED: Color32 = Color32::from_rgb(214, 198, 206);
 
 pub(super) fn draw(
     brush: &Brush,
@@ -28,7 +28,7 @@ pub(super) fn draw(
         Layout::Title => draw_title(brush, page, spots),
         Layout::Preview | Layout::Scores => draw_sidebar(brush, page, scene, spots),
         Layout::Sheet => draw_sheet(brush, page, spots),
-        Layout::Cards => draw_cards(brush, page, spots),
+        Layout::Cards => lobby::draw(brush, page, spots),
         Layout::Dialog => draw_dialog(brush, page, spots),
         Layout::Grid(across) => draw_grid(brush, page, across, spots),
     }
@@ -145,7 +145,7 @@ fn draw_sheet(brush: &Brush, page: &Page, spots: &mut Spots) {
     draw_column(brush, page, room.with_min_y(HEAD), ROW, spots);
 }
 
-fn draw_heading(brush: &Brush, room: Rect, title: &str) {
+pub(super) fn draw_heading(brush: &Brush, room: Rect, title: &str) {
     brush.write(
         room.center_top() + vec2(0.0, HEAD / 2.0),
         Align2::CENTER_CENTER,
@@ -173,74 +173,6 @@ fn draw_column(brush: &Brush, page: &Page, room: Rect, height: f32, spots: &mut 
             MUTED,
         );
     }
-}
-
-fn draw_cards(brush: &Brush, page: &Page, spots: &mut Spots) {
-    brush
-        .painter
-        .rect_filled(brush.area, 0.0, PANEL.gamma_multiply(0.5));
-    draw_heading(brush, brush.area, &page.title);
-    let size = vec2(
-        ((brush.area.width() - 30.0) / 4.0).min(300.0),
-        (brush.area.height() - HEAD - 60.0).min(450.0),
-    );
-    for (seat, list) in page.lists.iter().enumerate() {
-        let middle = brush.area.center() + vec2((seat as f32 - 1.5) * size.x, (HEAD - 60.0) / 2.0);
-        draw_card(
-            brush,
-            (seat, list),
-            Rect::from_center_size(middle, size).shrink2(vec2(8.0, 0.0)),
-            spots,
-        );
-    }
-}
-
-fn draw_card(brush: &Brush, (seat, list): (usize, &List), card: Rect, spots: &mut Spots) {
-    let (inside, words) = (card.shrink(14.0), brush.within(card));
-    let Some(colour) = list.colour else {
-        brush.block(card, 16.0, PANEL);
-        words.write(
-            card.center() - vec2(0.0, 90.0),
-            Align2::CENTER_CENTER,
-            &(seat + 1).to_string(),
-            80.0,
-            Color32::from_rgb(110, 90, 110),
-        );
-        words.write_lines(card.center() - vec2(0.0, 20.0), &list.note, 19.0, MUTED);
-        let button = inside.with_min_y(inside.bottom() - ROW);
-        return list
-            .rows
-            .iter()
-            .for_each(|row| draw_row(brush, row, button, false, (seat, 0), spots));
-    };
-    brush
-        .painter
-        .rect_filled(card.translate(vec2(0.0, 5.0)).expand(2.0), 17.0, INK);
-    brush.block(card, 16.0, SLAB);
-    let head = card.with_max_y(card.top() + 0.19 * card.height());
-    brush.block(head, 16.0, shown(colour));
-    words.write(
-        head.lerp_inside(vec2(0.5, 0.36)),
-        Align2::CENTER_CENTER,
-        &list.heading,
-        0.38 * head.height(),
-        CREAM,
-    );
-    words.write(
-        head.lerp_inside(vec2(0.5, 0.76)),
-        Align2::CENTER_CENTER,
-        &list.note,
-        16.0,
-        CREAM,
-    );
-    let rows = inside.with_min_y(head.bottom() + 16.0);
-    draw_list(
-        brush,
-        (seat, list),
-        rows,
-        ((rows.height() - height_of(6, 0.0)) / 6.0).min(ROW),
-        spots,
-    );
 }
 
 /// A box in the middle, with the page's title on it. Returns the room under that.

@@ -1,5 +1,7 @@
 //! Keeps the right number of bots: those that the host asked for, and those that fill empty places.
 
+use std::cmp::Reverse;
+
 use treadfall_shared::protocol::MAX_PLAYERS;
 use treadfall_shared::sim::PlayerId;
 
@@ -36,19 +38,16 @@ impl Match {
         }
     }
 
-    /// The newest of those on the largest team.
+    /// Of those on the largest team, the one with the lowest score.
     fn most_spare(&self) -> usize {
         let roster = &self.stage.borrow().roster;
-        let allies = |&index: &usize| {
-            let team = roster
-                .get(self.bots.present[index])
-                .ok()
-                .and_then(|bot| bot.info.team);
-            roster
-                .iter()
-                .filter(|player| player.info.team == team)
-                .count()
+        let spareness = |&index: &usize| {
+            let bot = &roster.get(self.bots.present[index]).ok()?.info;
+            let allies = roster.iter().filter(|player| player.info.team == bot.team);
+            Some((allies.count(), Reverse(bot.score)))
         };
-        (0..self.bots.present.len()).max_by_key(allies).unwrap_or(0)
+        (0..self.bots.present.len())
+            .max_by_key(spareness)
+            .unwrap_or(0)
     }
 }

@@ -42,11 +42,12 @@ pub(crate) enum Cue {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("the map `{map}` cannot host the mode `{mode}`: it lacks the markers {markers}")]
+#[error("the map `{map}` cannot host the mode `{mode}`: it lacks the markers {markers}{advice}")]
 pub(crate) struct MissingMarkers {
     map: String,
     mode: String,
     markers: String,
+    advice: String,
 }
 
 pub(crate) struct Script {
@@ -105,7 +106,12 @@ impl Script {
             MissingMarkers {
                 map: map.name.clone(),
                 mode: self.name.clone(),
-                markers: missing.join(", ")
+                markers: missing.join(", "),
+                advice: self
+                    .blurb()
+                    .map
+                    .map(|map| format!("; try the map `{map}`"))
+                    .unwrap_or_default()
             }
         );
         Ok(())

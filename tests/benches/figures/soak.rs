@@ -113,7 +113,14 @@ fn inspect(game: &mut Game) {
         let is_finite = motion.position.is_finite()
             && motion.velocity.is_finite()
             && motion.rotation().is_finite();
-        let is_above_ground = arena.ray(tank.middle(def), Vec3::NEG_Y, 1000.0).is_some();
+        // One ray can slip between two triangles.
+        let sees_floor = |side| {
+            arena
+                .ray(tank.middle(def) + side * 0.1, Vec3::NEG_Y, 1000.0)
+                .is_some()
+        };
+        let is_above_ground = !arena.is_buried(tank.middle(def))
+            && [Vec3::X, Vec3::NEG_Z].into_iter().any(sees_floor);
         assert!(
             is_finite && is_above_ground,
             "on {} at {:?}: {tank:?}",

@@ -1,6 +1,6 @@
 //! Loads matches in the background and starts them: the backdrop, a local match, a hosted one, or another's.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow};
@@ -41,7 +41,7 @@ impl Shell {
     pub fn seat(&mut self, players: usize, name: Option<String>, tank: Option<String>) {
         self.menus.couch = Couch::of(players);
         (self.stand_ins.name, self.stand_ins.tank) = (name, tank);
-        self.offer_tanks(&Definitions::base());
+        self.offer_tanks(&Definitions::base().into());
     }
 
     pub fn hello(&self) -> Hello {
@@ -104,7 +104,7 @@ impl Shell {
 
     pub(super) fn join_from_menu(&mut self, address: String, password: Option<String>) {
         // Any other kind of tank may be one that the server lacks.
-        self.offer_tanks(&Definitions::base());
+        self.offer_tanks(&Definitions::base().into());
         match self.online(address, password) {
             Ok(online) => self.begin(Game::online(online, None), Role::Guest),
             Err(error) => self.fail("Not connected", error),
@@ -306,7 +306,7 @@ impl Shell {
         (self.game, self.role, self.loading) = (Some(game), role, None);
     }
 
-    fn offer_tanks(&mut self, definitions: &Definitions) {
-        self.menus.offer.tanks = definitions.tank_names().map(String::from).collect();
+    fn offer_tanks(&mut self, definitions: &Arc<Definitions>) {
+        self.menus.offer.definitions = Some(Arc::clone(definitions));
     }
 }

@@ -188,7 +188,7 @@ impl Shell {
             let own = couch
                 .device(seat)
                 .filter(|_| !self.menus.net.is_watching)
-                .map(|_| settings.players[seat].entrant(seat, &offer.tanks))?;
+                .map(|_| settings.players[seat].entrant(seat, &offer.tanks()))?;
             Some(Entrant {
                 name: name.clone().unwrap_or(own.name),
                 tank: tank.clone().or(own.tank),

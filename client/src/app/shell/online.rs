@@ -266,7 +266,7 @@ impl Shell {
         });
         let poll = self.menus.net.poll.iter().map(|poll| {
             format!(
-                "{} {} of {} say yes. F1 is yes and F2 is no, or pause to vote.",
+                "{} It has {} of the {} votes that it needs. F1 is yes and F2 is no, or pause to vote.",
                 poll.question, poll.ayes, poll.needed
             )
         });
