@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::{Mat4, Vec2, Vec3};
 
 use super::{Alpha, Material, Model, Object, Piece, Texture, Vertex};
@@ -43,8 +44,12 @@ pub(super) fn read(
         ignore_lines: true,
         triangulate: false,
     };
-    let (groups, _) =
-        tobj::load_obj_buf(source, &options, give_names).map_err(|error| anyhow!("{error}"))?;
+    // tobj overflows, and may panic, on an index that is far out of range.
+    let (groups, _) = catch_unwind(AssertUnwindSafe(|| {
+        tobj::load_obj_buf(source, &options, give_names)
+    }))
+    .unwrap_or(Err(tobj::LoadError::FaceVertexOutOfBounds))
+    .map_err(|error| anyhow!("{error}"))?;
     ensure!(
         groups.iter().any(|group| !group.mesh.indices.is_empty()),
         "it has no faces"
@@ -80,6 +85,19 @@ fn text_of(bytes: &[u8]) -> String {
         .replace('\t', " ")
 }
 
+/// In an MTL file one number is a grey, and tobj panics at a colour with fewer than three.
+fn with_whole_colours(text: &str) -> Result<String> {
+    let complete = |line: &str| match line.split_whitespace().take(4).collect::<Vec<_>>()[..] {
+        [key @ ("Ka" | "Kd" | "Ks" | "Ke"), ref numbers @ ..] if numbers.len() < 3 => match numbers
+        {
+            [grey] => Ok(format!("{key} {grey} {grey} {grey}\n")),
+            _ => bail!("a colour after `{key}` needs one number or three"),
+        },
+        _ => Ok(format!("{line}\n")),
+    };
+    text.lines().map(complete).collect()
+}
+
 #[derive(Default)]
 struct Libraries {
     /// Each material's place in the model.
@@ -104,7 +122,7 @@ impl Libraries {
             return Ok(());
         }
         self.paths.push(file.label.clone());
-        let text = text_of(&file.bytes);
+        let text = with_whole_colours(&text_of(&file.bytes)).context(file.label.clone())?;
         let listed = tobj::load_mtl_buf(&mut text.as_bytes());
         for listed in listed
             .map_err(|error| anyhow!("{}: {error}", file.label))?
