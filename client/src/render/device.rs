@@ -8,11 +8,10 @@ use glium::index::{IndicesSource, NoIndices, PrimitiveType};
 use glium::program::ProgramCreationInput;
 use glium::uniforms::Uniforms;
 use glium::vertex::{EmptyVertexAttributes, MultiVerticesSource};
-use glium::{DrawParameters, Program, Surface, Vertex};
+use glium::{DrawParameters, Program, Surface, Vertex, VertexBuffer};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::streams::{self, Streams};
 use super::{Gl, Quality};
 
 /// Sources that are compiled twice: with `VERTEX` defined, and with `FRAGMENT`.
@@ -51,7 +50,6 @@ pub(super) struct Device {
     pub(super) shows_light_alone: bool,
     pub(super) has_sun: bool,
     pub(super) workload: Cell<Workload>,
-    pub(super) streams: Streams,
     programs: RefCell<FxHashMap<Vec<&'static str>, Rc<Program>>>,
 }
 
@@ -63,7 +61,6 @@ impl Device {
             shows_light_alone: false,
             has_sun: true,
             workload: Cell::default(),
-            streams: Streams::default(),
             programs: RefCell::default(),
         }
     }
@@ -109,7 +106,7 @@ impl Device {
     pub(super) fn draw_once(
         &self,
         surface: &mut impl Surface,
-        vertices: &[impl Vertex + 'static],
+        vertices: &[impl Vertex],
         shader: &Shader,
         uniforms: &impl Uniforms,
         parameters: &DrawParameters,
@@ -117,9 +114,9 @@ impl Device {
         if vertices.is_empty() {
             return Ok(());
         }
-        let buffer = self.streams.vertices(&self.gl, vertices)?;
+        let buffer = VertexBuffer::new(&self.gl, vertices)?;
         let mesh = (
-            streams::start(buffer.slice(..vertices.len()))?,
+            &buffer,
             NoIndices(PrimitiveType::TrianglesList),
             vertices.len() / 3,
         );

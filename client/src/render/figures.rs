@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -155,7 +154,7 @@ impl Figures {
         &self,
         device: &Device,
         lens: &Lens,
-    ) -> Result<(Vec<Troop<'_>>, Rc<VertexBuffer<Instance>>)> {
+    ) -> Result<(Vec<Troop<'_>>, VertexBuffer<Instance>)> {
         /// A turret may be this far off its hull.
         const LEEWAY: f32 = 2.5;
         let mut seen = Vec::new();
@@ -187,10 +186,7 @@ impl Figures {
             }
         });
         let copies: Vec<_> = seen.iter().map(|&(_, &instance)| instance).collect();
-        Ok((
-            troops.collect(),
-            device.streams.vertices(&device.gl, &copies)?,
-        ))
+        Ok((troops.collect(), VertexBuffer::new(&device.gl, &copies)?))
     }
 }
 

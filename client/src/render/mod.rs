@@ -4,7 +4,6 @@
 //! bleeds between split-screen views.
 
 mod coat;
-
 mod detail;
 mod device;
 mod figures;
@@ -24,7 +23,6 @@ mod shadows;
 mod sky;
 mod soil;
 mod spheres;
-mod streams;
 mod targets;
 mod tracks;
 mod viewpoint;
@@ -120,7 +118,6 @@ impl Renderer {
         self.device.has_sun = scene.setting.arena.map().sun.irradiance != Vec3::ZERO;
         self.build_if_changed(scene)?;
         self.device.workload.take();
-        self.device.streams.begin_frame();
         self.volumes.update(&self.device.gl, &scene.ambience)?;
         self.reflections.update(&self.device.gl, &scene.ambience)?;
         self.figures.pose(&self.device.gl, scene)?;
@@ -133,7 +130,6 @@ impl Renderer {
 
     /// Draws the HUD over whatever is on `screen`.
     pub fn draw_sheet(&mut self, screen: &mut impl Surface, sheet: Sheet) -> Result<()> {
-        self.device.streams.begin_frame();
         self.overlay.draw(&self.device, screen, sheet)
     }
 

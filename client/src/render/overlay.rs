@@ -5,16 +5,16 @@ use std::collections::HashMap;
 use anyhow::Result;
 use egui::epaint::{ImageData, ImageDelta, Primitive};
 use egui::{ClippedPrimitive, TextureId};
-
+use glium::index::PrimitiveType;
 use glium::texture::{MipmapsOption, RawImage2d};
 use glium::uniforms::{MinifySamplerFilter, SamplerWrapFunction};
 use glium::{
-    Blend, BlendingFunction, DrawParameters, LinearBlendingFactor, Rect, Surface, Texture2d,
-    implement_vertex, uniform,
+    Blend, BlendingFunction, DrawParameters, IndexBuffer, LinearBlendingFactor, Rect, Surface,
+    Texture2d, VertexBuffer, implement_vertex, uniform,
 };
 
+use super::Gl;
 use super::device::{Device, Shader, shader};
-use super::{Gl, streams};
 use crate::ui::Sheet;
 
 const OVERLAY: Shader = shader!("overlay");
@@ -97,11 +97,8 @@ impl Overlay {
             uv: vertex.uv.into(),
             tint: vertex.color.to_normalized_gamma_f32(),
         });
-        let vertices = device
-            .streams
-            .vertices(&device.gl, &vertices.collect::<Vec<_>>())?;
-        let indices = device.streams.indices(&device.gl, &mesh.indices)?;
-        let indices = streams::start(indices.slice(..mesh.indices.len()))?;
+        let vertices = VertexBuffer::new(&device.gl, &vertices.collect::<Vec<_>>())?;
+        let indices = IndexBuffer::new(&device.gl, PrimitiveType::TrianglesList, &mesh.indices)?;
 
         let (width, height) = screen.get_dimensions();
         let clip = clipped.clip_rect * scale;
@@ -132,7 +129,7 @@ impl Overlay {
         };
         device.draw(
             screen,
-            (&*vertices, indices, mesh.indices.len() / 3),
+            (&vertices, &indices, indices.len() / 3),
             &*device.program(&OVERLAY, &[])?,
             &uniforms,
             &parameters,

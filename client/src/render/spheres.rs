@@ -1,15 +1,14 @@
 //! Draws what spreads around a point, such as a light or a stain, on just the pixels that it can reach.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use glam::Vec3;
 use glium::index::{NoIndices, PrimitiveType};
 use glium::uniforms::Uniforms;
 use glium::vertex::EmptyVertexAttributes;
-use glium::{DrawParameters, Surface, implement_vertex};
+use glium::{DrawParameters, Surface, VertexBuffer, implement_vertex};
 
 use super::device::Shader;
 use super::pass::instances;
-use super::streams;
 use super::viewpoint::Viewpoint;
 
 /// As `around.glsl` reads it.
@@ -70,8 +69,8 @@ pub(super) fn draw(
     if spheres.is_empty() {
         return Ok(());
     }
-    let buffer = view.device.streams.vertices(&view.device.gl, &spheres)?;
-    let whole = streams::start(buffer.slice(..spheres.len()))?;
+    let buffer = VertexBuffer::new(&view.device.gl, &spheres)?;
+    let whole = buffer.slice(..).context("a buffer holds itself")?;
     let mesh = (
         (EmptyVertexAttributes { len: 4 }, instances(&whole)?),
         NoIndices(PrimitiveType::TriangleStrip),
