@@ -114,9 +114,11 @@ fn a_mode_names_the_markers_that_a_map_lacks() {
         .pad("Collector_RED", [30.0, 0.0]);
     assert!(
         load_error(Scenario::new("tankball").on(&level))
-            .ends_with("cannot host the mode `tankball`: it lacks the markers `collector blue`")
+            .ends_with("cannot host the mode `tankball`: it lacks the markers `collector blue`; try the map `glacier`")
     );
-    assert!(load_error(Scenario::new("bowling")).ends_with("`ball`, `pins`"));
+    assert!(
+        load_error(Scenario::new("bowling")).ends_with("`ball`, `pins`; try the map `reef-alley`")
+    );
 }
 
 #[test]
