@@ -57,7 +57,8 @@ fn play(args: &cli::Play) -> Result<()> {
 }
 
 fn join(args: &cli::Join) -> Result<()> {
-    let (players, home) = (args.players.into(), Home::locate()?);
+    let players = args.players.into();
+    let home = Home::locate()?;
     let mut shell = (!args.headless).then(|| Shell::new(home.clone(), args.graphics));
     let hello = match &mut shell {
         Some(shell) => {
@@ -130,9 +131,9 @@ fn servers(args: &cli::Servers) -> Result<()> {
     let browser = Browser::start(true, Some(directory).filter(|name| !name.is_empty()));
     std::thread::sleep(args.seconds);
     let (servers, trouble) = browser.findings();
-    trouble
-        .iter()
-        .for_each(|trouble| tracing::warn!("{trouble}"));
+    for trouble in trouble.iter() {
+        tracing::warn!("{trouble}");
+    }
     if args.json {
         return command::print(&serde_json::json!({ "servers": servers }), true);
     }
@@ -182,10 +183,8 @@ fn bake(args: &cli::Bake) -> Result<()> {
     let setting = load(Some(&args.map), args.mods.clone())?
         .content
         .setting(args.seed);
-    let (cache, threads) = (
-        light_cache().filter(|_| !args.no_cache),
-        args.threads.map_or_else(app::cores, usize::from),
-    );
+    let cache = light_cache().filter(|_| !args.no_cache);
+    let threads = args.threads.map_or_else(app::cores, usize::from);
     command::print(
         &app::bake_and_sample(&setting, cache, threads, args.sample.as_deref())?,
         args.json,

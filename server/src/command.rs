@@ -91,7 +91,8 @@ pub struct Completions {
 
 impl Completions {
     pub fn print<Cli: clap::CommandFactory>(&self) -> Result<()> {
-        let (mut command, mut script) = (Cli::command(), Vec::new());
+        let mut command = Cli::command();
+        let mut script = Vec::new();
         let name = command.get_name().to_owned();
         clap_complete::generate(self.shell, &mut command, name, &mut script);
         Ok(std::io::stdout().write_all(&script)?)

@@ -49,14 +49,12 @@ struct Directory {
 pub fn run(address: Option<SocketAddr>, stop: &AtomicBool) -> Result<()> {
     let mut network = Network::new(&Identity::generate()?)?;
     tracing::info!("listening on {}", network.listen(address, DIRECTORY_PORT)?);
-    let (mut directory, started) = (
-        Directory {
-            network,
-            callers: BTreeMap::new(),
-            probes: BTreeMap::new(),
-        },
-        Instant::now(),
-    );
+    let mut directory = Directory {
+        network,
+        callers: BTreeMap::new(),
+        probes: BTreeMap::new(),
+    };
+    let started = Instant::now();
     while !stop.load(Ordering::Relaxed) {
         for (id, event) in directory.network.next_events(Duration::from_millis(250)) {
             if let Err(error) = directory.handle(started.elapsed(), id, event) {
@@ -145,12 +143,11 @@ impl Directory {
             .filter(|&(other, known, _)| other != id && known == party)
             .map(|(other, ..)| other)
             .collect();
-        stale
-            .into_iter()
-            .for_each(|other| self.hang_up(other, "it has registered again"));
-        let (home, others) = (household(party.address.ip()), || {
-            self.servers().filter(|&(other, ..)| other != id)
-        });
+        for other in stale {
+            self.hang_up(other, "it has registered again");
+        }
+        let home = household(party.address.ip());
+        let others = || self.servers().filter(|&(other, ..)| other != id);
         ensure!(
             others().count() < MAX_SERVERS,
             "it has its {MAX_SERVERS} servers already"
@@ -163,7 +160,8 @@ impl Directory {
         );
         self.callers.entry(id).and_modify(|caller| {
             let server = caller.server.get_or_insert_default();
-            (server.port, server.card) = (port, card.map(Card::tidied));
+            server.port = port;
+            server.card = card.map(Card::tidied);
         });
         Ok(())
     }
@@ -216,7 +214,8 @@ impl Directory {
         else {
             return;
         };
-        let (address, is_reachable) = (party.address, key == Some(party.key));
+        let address = party.address;
+        let is_reachable = key == Some(party.key);
         if std::mem::replace(&mut server.is_reachable, is_reachable) != is_reachable {
             tracing::info!(%address, is_reachable, "a server has been probed");
         }

@@ -121,7 +121,8 @@ fn main() -> ExitCode {
 fn serve(cli: &Cli, config: Config, home: Home) -> Result<()> {
     let metrics = config.metrics;
     let mut server = Dedicated::open(config, cli.flags.clone(), home)?;
-    (server.stop, server.console) = (command::stop_flag()?, Some(host::read_console()));
+    server.stop = command::stop_flag()?;
+    server.console = Some(host::read_console());
     metrics
         .map(|address| server.pulse.clone().serve(address))
         .transpose()?;

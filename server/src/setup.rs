@@ -85,13 +85,11 @@ impl MatchArgs {
             wanted: self.map.as_deref().unwrap_or("desert").into(),
             home: self.home.clone().or_else(|| Home::locate().ok()),
         };
-        let (origin, mut watch) = (
-            Origin {
-                map: source,
-                mods: self.mods.clone(),
-            },
-            Watch::default(),
-        );
+        let origin = Origin {
+            map: source,
+            mods: self.mods.clone(),
+        };
+        let mut watch = Watch::default();
         Ok(Setup {
             content: origin.load(&mut watch)?,
             origin: Some((origin, watch)),

@@ -80,7 +80,8 @@ mod tests {
 
     #[test]
     fn an_address_gets_its_burst_and_then_its_rate_and_loopback_gets_everything() {
-        let (mut all, rate) = (Allowances::default(), Rate::new(3, 1000));
+        let mut all = Allowances::default();
+        let rate = Rate::new(3, 1000);
         let mut granted = |ip: &str, seconds| {
             (0..10)
                 .filter(|_| all.take(ip.parse().unwrap(), rate, Duration::from_secs(seconds)))

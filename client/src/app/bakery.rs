@@ -30,7 +30,8 @@ impl Baking {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .panic_handler(|_| tracing::error!("baking the light failed"));
-        let ((send, results), progress) = (mpsc::channel(), Arc::<Progress>::default());
+        let (send, results) = mpsc::channel();
+        let progress = Arc::<Progress>::default();
         let this = Self {
             arena: Arc::clone(&setting.arena),
             progress: Arc::clone(&progress),
@@ -41,11 +42,14 @@ impl Baking {
         pool.build()
             .context("cannot start the threads that bake light")?
             .spawn(move || {
-                let (arena, deliver) = (&setting.arena, |baked| _ = send.send(baked));
+                let arena = &setting.arena;
+                let deliver = |baked| _ = send.send(baked);
                 let fresh = || {
                     let baked =
                         bake::bake(arena, || Nav::build(&setting).floors(), &progress, deliver)?;
-                    cache.iter().for_each(|cache| cache.store(arena, &baked));
+                    if let Some(cache) = &cache {
+                        cache.store(arena, &baked);
+                    }
                     Some(baked)
                 };
                 cache
@@ -133,10 +137,8 @@ pub fn bake_and_sample(
         };
         parse().with_context(|| format!("cannot read {} as a list of [x, y, z]", path.display()))
     };
-    let (points, started) = (
-        points.map(read).transpose()?.unwrap_or_default(),
-        Instant::now(),
-    );
+    let points = points.map(read).transpose()?.unwrap_or_default();
+    let started = Instant::now();
     let baked = Baking::start(setting, cache, threads)?.finish()?;
     Ok(BakeReport {
         cells: baked.cells(),

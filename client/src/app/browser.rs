@@ -99,15 +99,14 @@ fn search(
     shared: &Weak<Mutex<Findings>>,
 ) -> Result<()> {
     // Looking around shows nobody the player's own key.
-    let (network, (calls, lan, listed, trouble)) =
-        (Network::new(&Identity::generate()?)?, Default::default());
+    let network = Network::new(&Identity::generate()?)?;
     let mut search = Search {
         network,
         directory,
-        calls,
-        lan,
-        listed,
-        trouble,
+        calls: BTreeMap::new(),
+        lan: BTreeMap::new(),
+        listed: BTreeMap::new(),
+        trouble: None,
     };
     let daemon = searches_lan.then(ServiceDaemon::new).transpose()?;
     let announcements = daemon

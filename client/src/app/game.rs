@@ -69,10 +69,9 @@ impl Drivers {
 
 impl Pilot for Drivers {
     fn prepare(&mut self, sight: &Sight) {
-        self.lock()
-            .1
-            .iter_mut()
-            .for_each(|autopilot| autopilot.prepare(sight));
+        if let Some(autopilot) = &mut self.lock().1 {
+            autopilot.prepare(sight);
+        }
     }
 
     fn controls(&mut self, seat: usize, tank: &Tank, sight: &Sight) -> Controls {
@@ -100,8 +99,10 @@ impl Game {
     }
 
     pub(super) fn online(online: Online, autopilot: Option<Autopilot>) -> Self {
-        let (online, drivers) = (Arc::new(online), Drivers::new(autopilot));
-        let (joined, mut pilot) = (Arc::clone(&online), drivers.clone());
+        let online = Arc::new(online);
+        let drivers = Drivers::new(autopilot);
+        let joined = Arc::clone(&online);
+        let mut pilot = drivers.clone();
         Self {
             venue: Venue::Online(online, thread::spawn(move || joined.run(&mut pilot))),
             drivers,
@@ -158,7 +159,8 @@ impl Game {
     /// The network overlay's lines.
     pub(super) fn figures(&mut self) -> Vec<(&'static str, String)> {
         self.session(|session| {
-            let (channel, traffic) = (session.channel(), session.channel().traffic());
+            let channel = session.channel();
+            let traffic = session.channel().traffic();
             let [down, up] = traffic
                 .bandwidth()
                 .map(|bytes| format!("{:.1} kB/s", bytes / 1000.0));

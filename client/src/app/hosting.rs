@@ -22,7 +22,8 @@ pub(super) struct Hosting {
 
 impl Hosting {
     pub(super) fn start(setup: Setup, config: Config, home: Home) -> Result<Self> {
-        let ((report, outcome), (publish, bulletins)) = (mpsc::channel(), mpsc::channel());
+        let (report, outcome) = mpsc::channel();
+        let (publish, bulletins) = mpsc::channel();
         let thread = thread::spawn(move || {
             match Dedicated::listen(
                 Setup {

@@ -34,7 +34,8 @@ impl Local {
         };
         let mut session = Session::new(hello, Box::new(()));
         session.lend(&setup.content.map);
-        let (reloader, game) = (Reloader::start(&setup), Match::new(setup)?);
+        let reloader = Reloader::start(&setup);
+        let game = Match::new(setup)?;
         let mut local = Self {
             game,
             reloader,

@@ -76,10 +76,8 @@ impl Bench {
     /// Each frame is one tick of the match, and lasts until the driver has drawn it.
     pub fn run(&self, setup: Setup) -> Result<BenchReport> {
         let canvas = Offscreen::new(self.size.x, self.size.y)?;
-        let (mut renderer, mut presenter) = (
-            Renderer::new(&canvas.gl, self.graphics)?,
-            Presenter::new(self.light_cache.clone()),
-        );
+        let mut renderer = Renderer::new(&canvas.gl, self.graphics)?;
+        let mut presenter = Presenter::new(self.light_cache.clone());
         let mut rehearsal = Rehearsal::play(setup, self.players, None, LEAD_IN, &mut presenter)?;
         presenter.bake_now()?;
         let mut frame = || -> Result<_> {

@@ -76,8 +76,10 @@ impl Remote {
     }
 
     fn play(&self, line: &mut Line, length: Option<Duration>, pilot: &mut dyn Pilot) -> Result<()> {
-        let (mut joined, mut last_up) = (None::<Instant>, Instant::now());
-        let (mut loading, mut last_noted) = (None, Instant::now());
+        let mut joined = None::<Instant>;
+        let mut last_up = Instant::now();
+        let mut loading = None;
+        let mut last_noted = Instant::now();
         let is_over = |joined: Option<Instant>| {
             joined
                 .zip(length)
@@ -143,7 +145,9 @@ impl Remote {
     fn advance(&self, line: &mut Line, pilot: &mut dyn Pilot) -> (Duration, bool) {
         let (mut session, now) = self.lock();
         session.advance(now, pilot);
-        session.outgoing().for_each(|packet| line.send(packet));
+        for packet in session.outgoing() {
+            line.send(packet);
+        }
         // A download goes as fast as its answers are seen.
         let share = if session.download().is_some() {
             0.1

@@ -44,10 +44,8 @@ impl Screenshot {
                 &mut presenter,
             )?;
         }
-        let (renderer, screen) = (
-            &mut Renderer::new(&canvas.gl, self.graphics)?,
-            &mut canvas.surface()?,
-        );
+        let renderer = &mut Renderer::new(&canvas.gl, self.graphics)?;
+        let screen = &mut canvas.surface()?;
         renderer.inspection = self.view;
         presenter.bake_now()?;
         match self.camera {

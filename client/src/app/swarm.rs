@@ -123,10 +123,9 @@ impl Swarm {
         while Instant::now() < end {
             for (&id, drone) in &mut self.drones {
                 drone.advance(self.started.elapsed());
-                drone
-                    .channel
-                    .outgoing()
-                    .for_each(|packet| self.network.send(id, packet));
+                for packet in drone.channel.outgoing() {
+                    self.network.send(id, packet);
+                }
             }
             self.network
                 .wait_until(end.min(Instant::now() + TICK / 4), |id, event| {
@@ -158,19 +157,19 @@ impl Drone {
             secret: new_secret()?,
             ..super::hello(1, Some(&format!("Swarm {}", number + 1)), None)
         };
-        let (player, weapon, ended, tank, position, heading, quarry) = Default::default();
-        let (channel, rng) = (Channel::new(hello), Rng::with_seed(number as u64));
+        let channel = Channel::new(hello);
+        let rng = Rng::with_seed(number as u64);
         Ok(Self {
             channel,
             dialled: Instant::now(),
-            player,
-            weapon,
-            ended,
+            player: None,
+            weapon: None,
+            ended: None,
             rng,
-            tank,
-            position,
-            heading,
-            quarry,
+            tank: None,
+            position: Vec3::ZERO,
+            heading: 0.0,
+            quarry: None,
         })
     }
 
@@ -200,7 +199,9 @@ impl Drone {
                     .receive(now, &bytes)
                     .unwrap_or_default()
                     .records;
-                records.iter().for_each(|record| self.read(record));
+                for record in records.iter() {
+                    self.read(record);
+                }
             }
             LinkEvent::Received(Packet::Datagram(_)) => {}
             LinkEvent::Received(Packet::Close(reason)) | LinkEvent::Lost(reason) => {
@@ -215,7 +216,8 @@ impl Drone {
                 self.tank = Some(id)
             }
             Record::Update(update) if Some(update.id) == self.tank => {
-                (self.position, self.heading) = (update.motion.position, update.motion.heading());
+                self.position = update.motion.position;
+                self.heading = update.motion.heading();
             }
             Record::Update(update) => {
                 let distance = |tank: &Update| tank.motion.position.distance_squared(self.position);

@@ -25,10 +25,8 @@ pub fn new_mod(folder: &Path) -> Result<String> {
             .file_name()
             .and_then(|name| name.to_str())
             .context("it has no name")?;
-        let (manifest, mode) = (
-            format!("format = 1\nname = {}\n", serde_json::json!(name)),
-            format!("modes/{name}.luau"),
-        );
+        let manifest = format!("format = 1\nname = {}\n", serde_json::json!(name));
+        let mode = format!("modes/{name}.luau");
         fill(
             folder,
             &[

@@ -47,10 +47,8 @@ impl Bank {
                 .as_ref()
                 .is_some_and(|known| Arc::ptr_eq(known, map))
         {
-            let (map, known) = (
-                Arc::clone(self.map.insert(Arc::clone(map))),
-                self.clips.clone(),
-            );
+            let map = Arc::clone(self.map.insert(Arc::clone(map)));
+            let known = self.clips.clone();
             self.reading = Some(thread::spawn(move || read(&map, &known)));
         }
         self.reading.is_none()
@@ -60,7 +58,8 @@ impl Bank {
 /// One that cannot be read is left silent. Only a server that skips its own checks can send one, and after
 /// a few of those nothing more is decoded.
 fn read(map: &Map, known: &Clips) -> Clips {
-    let (mut clips, mut room) = (Clips::new(), 3 * Clip::MAX_SAMPLES);
+    let mut clips = Clips::new();
+    let mut room = 3 * Clip::MAX_SAMPLES;
     for (name, file) in map.sounds() {
         let same = known.get(name).filter(|(bytes, _)| *bytes == file.bytes);
         match same.map_or_else(

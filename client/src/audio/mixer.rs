@@ -156,7 +156,8 @@ impl Voice {
         } else {
             gains(&self.wanted)
         };
-        let (from, to) = (self.gains, self.gains.lerp(target, glide));
+        let from = self.gains;
+        let to = self.gains.lerp(target, glide);
         self.speed += (self.wanted.speed - self.speed) * glide;
         let step = (self.speed.clamp(0.05, 8.0) * self.clip.rate as f32 / rate * ONE_SAMPLE) as u64;
         let openness = 1.0 - (-TAU * self.wanted.cutoff / rate).exp();
@@ -171,7 +172,9 @@ impl Voice {
             1
         };
         for ((samples, signs), muffled) in channels.into_iter().zip(&mut self.muffled).take(count) {
-            let (mut place, mut gains, mut level) = (self.place, from * signs, *muffled);
+            let mut place = self.place;
+            let mut gains = from * signs;
+            let mut level = *muffled;
             let ramp = (to - from) * signs / block.len() as f32;
             for frame in block.iter_mut() {
                 level = level * (1.0 - openness) + read(samples, place, self.is_looped) * openness;
@@ -183,7 +186,8 @@ impl Voice {
         }
 
         let length = (self.clip.middle.len() as u64) << 32;
-        (self.gains, self.place) = (to, self.place + step * block.len() as u64);
+        self.gains = to;
+        self.place = self.place + step * block.len() as u64;
         if self.is_looped {
             self.place %= length;
         }
@@ -198,7 +202,8 @@ fn gains(hearing: &Hearing) -> Vec2 {
 
 /// Between samples it follows a Catmull-Rom curve, since straight lines make a slow clip buzz.
 fn read(samples: &[f32], place: u64, is_looped: bool) -> f32 {
-    let (index, t) = ((place >> 32) as usize, place as u32 as f32 / ONE_SAMPLE);
+    let index = (place >> 32) as usize;
+    let t = place as u32 as f32 / ONE_SAMPLE;
     let [a, b, c, d] = match samples.get(index..index + 4) {
         Some(&[a, b, c, d]) => [a, b, c, d],
         _ if is_looped => std::array::from_fn(|next| samples[(index + next) % samples.len()]),

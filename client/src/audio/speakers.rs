@@ -27,7 +27,8 @@ pub struct Speakers {
 impl Speakers {
     /// Opening a device can take seconds, so it is done on a thread of its own.
     pub fn start() -> Self {
-        let ((send, lines), (running, ended)) = (mpsc::channel(), mpsc::channel());
+        let (send, lines) = mpsc::channel();
+        let (running, ended) = mpsc::channel();
         std::thread::spawn(move || keep_playing(&send, &ended));
         Self {
             lines,
@@ -48,7 +49,8 @@ struct Playing {
 }
 
 fn keep_playing(lines: &Sender<Line>, ended: &Receiver<()>) {
-    let (mut playing, mut last_news) = (None::<Playing>, String::new());
+    let mut playing = None::<Playing>;
+    let mut last_news = String::new();
     loop {
         // ALSA would print a page at each look for a device that is not there.
         #[cfg(target_os = "linux")]
@@ -81,7 +83,8 @@ fn keep_playing(lines: &Sender<Line>, ended: &Receiver<()>) {
 /// Returns a line for the log, too.
 fn open(device: &Device, lines: &Sender<Line>) -> Result<(Playing, String)> {
     let offered = device.default_output_config()?;
-    let (format, mut config) = (offered.sample_format(), offered.config());
+    let format = offered.sample_format();
+    let mut config = offered.config();
     if let &SupportedBufferSize::Range { min, max } = offered.buffer_size() {
         config.buffer_size =
             BufferSize::Fixed((config.sample_rate / CALLBACK_RATE).max(min).min(max));
@@ -101,7 +104,8 @@ fn open(device: &Device, lines: &Sender<Line>) -> Result<(Playing, String)> {
         SampleFormat::F64 => build::<f64>,
         other => bail!("it takes {other}, which is not a format of samples"),
     };
-    let (has_failed, (line, mixer)) = (Arc::default(), Mixer::new(config.sample_rate));
+    let has_failed = Arc::default();
+    let (line, mixer) = Mixer::new(config.sample_rate);
     let stream = build(device, config, mixer, Arc::clone(&has_failed))?;
     stream.play()?;
     _ = lines.send(line);

@@ -22,9 +22,9 @@ impl Baked {
         let (mut sum, mut left) = (Cube::default(), 1.0);
         for volume in &self.volumes {
             let share = left * volume.cover(point.into());
-            sum.iter_mut()
-                .zip(volume.sample(point.into()))
-                .for_each(|(sum, face)| *sum += face * share);
+            for (sum, face) in sum.iter_mut().zip(volume.sample(point.into())) {
+                *sum += face * share;
+            }
             left -= share;
         }
         sum.map(|face| (face + self.sky * left).into())

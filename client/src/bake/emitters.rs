@@ -48,7 +48,8 @@ impl Spark {
     /// is between. A lamp counts as no nearer than `nearest`.
     #[inline]
     pub(super) fn light_at(&self, point: Vec3A, nearest: f32) -> (Vec3A, Vec3A) {
-        let (offset, front) = (Vec3A::from(self.position) - point, Vec3A::from(self.front));
+        let offset = Vec3A::from(self.position) - point;
+        let front = Vec3A::from(self.front);
         let square = offset.length_squared().max(1e-8);
         let direction = offset / square.sqrt();
         let share = match front.length_squared() {
@@ -183,7 +184,9 @@ impl Emitters {
         normal: Vec3A,
         mut is_low: impl FnMut(usize, f32) -> bool,
     ) -> Option<(usize, f32)> {
-        let (mut first, mut count, mut chance) = (0, self.all.len(), 1.0);
+        let mut first = 0;
+        let mut count = self.all.len();
+        let mut chance = 1.0;
         while count > 1 {
             let half = count / 2;
             let [low, high] = self.halves[first + half]
@@ -202,10 +205,8 @@ impl Emitters {
 
 /// `None` if the triangle shows `point` only its dark side.
 fn spark_on(glower: &Glower, geometry: &Geometry, point: Vec3A, dice: Vec2) -> Option<Spark> {
-    let (place, [a, b, c]) = (
-        Vec2::new(1.0 - dice.y, dice.y) * dice.x.sqrt(),
-        glower.corners,
-    );
+    let place = Vec2::new(1.0 - dice.y, dice.y) * dice.x.sqrt();
+    let [a, b, c] = glower.corners;
     let front = (b - a).cross(c - a) / 2.0;
     let side = front.dot(point - a);
     (side > 0.0 || (side < 0.0 && glower.is_double_sided)).then(|| {
@@ -224,12 +225,13 @@ fn arrange(all: &mut [(Cluster, Emitter)], halves: &mut [[Cluster; 2]]) -> Clust
     let whole = all[1..]
         .iter()
         .fold(all[0].0, |whole, (cluster, _)| whole.join(cluster));
-    let (half, axis) = (all.len() / 2, (whole.max - whole.min).max_position());
+    let half = all.len() / 2;
+    let axis = (whole.max - whole.min).max_position();
     if half > 0 {
         let middle = |cluster: &Cluster| cluster.min[axis] + cluster.max[axis];
         all.select_nth_unstable_by(half, |a, b| middle(&a.0).total_cmp(&middle(&b.0)));
-        let ((low, high), (low_halves, high_halves)) =
-            (all.split_at_mut(half), halves.split_at_mut(half));
+        let (low, high) = all.split_at_mut(half);
+        let (low_halves, high_halves) = halves.split_at_mut(half);
         halves[half] = [arrange(low, low_halves), arrange(high, high_halves)];
     }
     whole
@@ -275,7 +277,8 @@ impl Cluster {
     /// A guess at its light on `point`, which is zero only if none can arrive.
     #[inline]
     fn worth(&self, point: Vec3A, normal: Vec3A) -> f32 {
-        let (along, against) = (point - self.min, self.max - point);
+        let along = point - self.min;
+        let against = self.max - point;
         if Vec3A::select(normal.cmpgt(Vec3A::ZERO), against, -along).dot(normal) < 0.0 {
             return 0.0;
         }

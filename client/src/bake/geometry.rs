@@ -71,7 +71,8 @@ impl<'a> Geometry<'a> {
             a.min(*b).min(*c).cmple(within.max.into()).all()
                 && a.max(*b).max(*c).cmpge(within.min.into()).all()
         };
-        let (mut faces, mut triangles) = (Vec::new(), Vec::new());
+        let mut faces = Vec::new();
+        let mut triangles = Vec::new();
         for (part, (piece, _)) in (0..).zip(&pieces) {
             for (index, corners) in (0..).zip(piece.corners()) {
                 let corners = corners.map(Vec3A::from);
@@ -218,7 +219,8 @@ pub(super) struct Ground {
 
 impl Ground {
     pub(super) fn of(arena: &Arena) -> Self {
-        let (mut piece, palette) = (Piece::default(), &arena.map().palette);
+        let mut piece = Piece::default();
+        let palette = &arena.map().palette;
         if let Some(terrain) = arena.terrain() {
             let [xs, zs] = terrain.cells().map(|cells| {
                 (0..cells)

@@ -55,7 +55,8 @@ impl Grid {
     }
 
     pub(super) fn place(&self, number: usize) -> UVec3 {
-        let (number, UVec3 { x, y, .. }) = (number as u32, self.cells);
+        let number = number as u32;
+        let UVec3 { x, y, .. } = self.cells;
         UVec3::new(number % x, number / x % y, number / (x * y))
     }
 

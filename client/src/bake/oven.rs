@@ -78,10 +78,9 @@ impl Oven<'_> {
                 weight,
             );
             seep_into_buried(survey, &mut cubes);
-            cubes
-                .as_flattened_mut()
-                .iter_mut()
-                .for_each(|face| *face += self.fill);
+            for face in cubes.as_flattened_mut().iter_mut() {
+                *face += self.fill;
+            }
             Volume::pack(survey, &cubes, self.fade(index))
         };
         let is_finished = effort.coarseness == 1;

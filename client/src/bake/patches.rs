@@ -127,13 +127,15 @@ impl Patches {
 
     /// Makes a patch around the most central of `seeds`, and returns it with those that are part of it.
     fn settle(&self, geometry: &Geometry, seeds: &[(Key, Hit)]) -> (Patch, Vec<Hit>) {
-        let ((cube, level, facing), hits) = (seeds[0].0, seeds.iter().map(|seed| seed.1));
+        let (cube, level, facing) = seeds[0].0;
+        let hits = seeds.iter().map(|seed| seed.1);
         let middle = hits.clone().map(|hit| hit.point).sum::<Vec3A>() / seeds.len() as f32;
         let central = hits
             .clone()
             .min_by_key(|hit| hit.point.distance_squared(middle).to_bits())
             .unwrap_or(seeds[0].1);
-        let (width, normal) = (self.width(level), central.normal);
+        let width = self.width(level);
+        let normal = central.normal;
         let lift = geometry
             .trace(central.point, normal)
             .map_or(f32::MAX, |roof| roof.distance / 2.0)

@@ -100,7 +100,8 @@ fn places(surveys: &[Survey]) -> Vec<Vec3A> {
             .fold((Vec3A::MAX, Vec3A::MIN), |(min, max), &spot| {
                 (min.min(spot), max.max(spot))
             });
-        let (axis, half) = ((max - min).max_position(), group.len() / 2);
+        let axis = (max - min).max_position();
+        let half = group.len() / 2;
         if half > 0
             && (max - min)[axis] > 2.0 * SPACING
             && chosen.len() + groups.len() + 2 <= MAX_REFLECTIONS

@@ -32,13 +32,15 @@ pub(super) fn in_cube(index: u32, count: u32, shift: Vec3) -> Vec3 {
 }
 
 pub(super) fn on_sphere(point: Vec2) -> Vec3A {
-    let (height, (sin, cos)) = (1.0 - 2.0 * point.x, (TAU * point.y).sin_cos());
+    let height = 1.0 - 2.0 * point.x;
+    let (sin, cos) = (TAU * point.y).sin_cos();
     let radius = (1.0 - height * height).max(0.0).sqrt();
     Vec3A::new(radius * cos, height, radius * sin)
 }
 
 /// A direction above a surface, likely in proportion to how squarely the surface faces it.
 pub(super) fn above(normal: Vec3A, point: Vec2) -> Vec3A {
-    let ((across, along), (sin, cos)) = (normal.any_orthonormal_pair(), (TAU * point.y).sin_cos());
+    let (across, along) = normal.any_orthonormal_pair();
+    let (sin, cos) = (TAU * point.y).sin_cos();
     (across * cos + along * sin) * point.x.sqrt() + normal * (1.0 - point.x).max(1e-6).sqrt()
 }

@@ -74,7 +74,9 @@ impl<'a> Tracer<'a> {
             };
             let look = self.geometry.look_at(&hit);
             if normal == Vec3A::ZERO {
-                (seen.distance, seen.glow, seen.area) = (hit.distance, look.glow, hit.area);
+                seen.distance = hit.distance;
+                seen.glow = look.glow;
+                seen.area = hit.area;
             } else if look.glow != Vec3A::ZERO {
                 seen.found += share * look.glow * self.emitters.unaimed_share(origin, normal, &hit);
             }

@@ -95,20 +95,16 @@ impl Volume {
 
     /// How much of the light at `point` is this volume's to give, from 0 to 1.
     pub fn cover(&self, point: Vec3A) -> f32 {
-        let (place, half) = (
-            (point - self.grid.min) / self.grid.cell,
-            self.grid.cells.as_vec3a() / 2.0,
-        );
+        let place = (point - self.grid.min) / self.grid.cell;
+        let half = self.grid.cells.as_vec3a() / 2.0;
         let beyond = ((place - half).abs() - half).max_element();
         ((self.fade[1] - beyond) / (self.fade[1] - self.fade[0])).clamp(0.0, 1.0)
     }
 
     /// Blends the eight cells around `point`, leaving out those that are behind a wall.
     pub(super) fn sample(&self, point: Vec3A) -> Cube {
-        let (place, last) = (
-            (point - self.grid.min) / self.grid.cell - 0.5,
-            self.grid.cells - 1,
-        );
+        let place = (point - self.grid.min) / self.grid.cell - 0.5;
+        let last = self.grid.cells - 1;
         let within = place.clamp(Vec3A::ZERO, last.as_vec3a());
         let (mut sum, mut total) = (Cube::default(), 0.0);
         for corner in (0..8).map(|n| UVec3::new(n & 1, n >> 1 & 1, n >> 2)) {

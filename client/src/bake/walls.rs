@@ -36,7 +36,8 @@ impl Survey {
     pub(super) fn new(geometry: &Geometry, grid: Grid) -> Self {
         let rows = [0, 1, 2, 3, 4, 5].map(|way| sweep(geometry, &grid, way));
         let sighting = |number: usize, way: usize| {
-            let (place, [along, a, b]) = (grid.place(number), axes(way));
+            let place = grid.place(number);
+            let [along, a, b] = axes(way);
             rows[way][((place[a] + grid.cells[a] * place[b]) * grid.cells[along] + place[along])
                 as usize]
         };
@@ -74,8 +75,10 @@ fn axes(way: usize) -> [usize; 3] {
 
 /// What each cell sees in one way, row by row.
 fn sweep(geometry: &Geometry, grid: &Grid, way: usize) -> Vec<Option<Sighting>> {
-    let ([along, a, b], strides) = (axes(way), grid.strides());
-    let (length, across) = (grid.cells[along] as usize, grid.cells[a] as usize);
+    let [along, a, b] = axes(way);
+    let strides = grid.strides();
+    let length = grid.cells[along] as usize;
+    let across = grid.cells[a] as usize;
     let mut sightings = vec![None; grid.count()];
     sightings
         .par_chunks_mut(length)

@@ -63,7 +63,8 @@ impl Aim {
     ) -> Vec3 {
         let heading = tank.motion.heading();
         if self.tank.replace(tank.id) != Some(tank.id) {
-            (self.gaze, self.swing) = (self.gaze.map(|_| Gaze::along(heading)), 0.0);
+            self.gaze = self.gaze.map(|_| Gaze::along(heading));
+            self.swing = 0.0;
         }
         self.swing_by(keys, heading);
         self.yaw = self.gaze.map_or(heading + self.swing, |gaze| gaze.yaw);
@@ -107,10 +108,8 @@ fn under_crosshair(gaze: Gaze, tank: &Tank, sight: &Sight) -> Vec3 {
         Camera::chase(tank.motion.position, gaze, &sight.setting.arena);
     // Nothing between the camera and the tank is a target.
     let from = eye + forward * (tank.motion.position - eye).dot(forward);
-    let (to, others) = (
-        from + forward * FARTHEST,
-        sight.tanks.iter().filter(|other| other.id != tank.id),
-    );
+    let to = from + forward * FARTHEST;
+    let others = sight.tanks.iter().filter(|other| other.id != tank.id);
     ballistics::first_obstacle(from, to, others, sight.setting)
         .map_or(to, |obstacle| obstacle.point)
 }
@@ -128,10 +127,8 @@ fn near_crosshair(gaze: Gaze, tank: &Tank, sight: &Sight) -> Option<Vec3> {
     let near = foes.filter_map(|foe| {
         let middle = foe.middle(sight.setting.definitions.tank(foe.status.kind));
         let offset = middle - camera.eye;
-        let (aside, ahead) = (
-            Vec2::new(offset.dot(right), offset.dot(up)),
-            offset.dot(camera.forward),
-        );
+        let aside = Vec2::new(offset.dot(right), offset.dot(up));
+        let ahead = offset.dot(camera.forward);
         let is_near = ahead < FARTHEST
             && aside.abs().cmplt(HELP_CONE * ahead).all()
             && arena.sees(camera.eye, middle);
@@ -148,14 +145,13 @@ fn near_crosshair(gaze: Gaze, tank: &Tank, sight: &Sight) -> Option<Vec3> {
 
 /// A point along `yaw`, at the distance and height of the tank that is nearest to that line.
 fn ranged(yaw: f32, tank: &Tank, sight: &Sight) -> Vec3 {
-    let (position, direction) = (tank.motion.position, ballistics::direction(yaw, 0.0));
+    let position = tank.motion.position;
+    let direction = ballistics::direction(yaw, 0.0);
     let others = sight.tanks.iter().filter(|other| other.id != tank.id);
     let in_cone = others.filter_map(|other| {
         let offset = other.motion.position - position;
-        let (angle, range) = (
-            wrap(offset.x.atan2(offset.z) - yaw).abs(),
-            offset.with_y(0.0).length(),
-        );
+        let angle = wrap(offset.x.atan2(offset.z) - yaw).abs();
+        let range = offset.with_y(0.0).length();
         (angle < RANGING_CONE && range < FARTHEST).then_some((angle * range, range, offset.y))
     });
     match in_cone.min_by(|a, b| a.0.total_cmp(&b.0)) {

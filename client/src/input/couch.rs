@@ -88,11 +88,9 @@ impl Couch {
     }
 
     pub fn stand(&mut self, seat: usize) {
-        self.0
-            .iter_mut()
-            .skip(seat)
-            .take(1)
-            .for_each(|seat| *seat = None);
+        for seat in self.0.iter_mut().skip(seat).take(1) {
+            *seat = None;
+        }
     }
 
     /// Notes that a device is in somebody's hands, or that it has gone.
@@ -102,6 +100,8 @@ impl Couch {
             .iter_mut()
             .flatten()
             .filter(|seat| seat.device == device);
-        seats.for_each(|seat| seat.is_open = !is_present);
+        for seat in seats {
+            seat.is_open = !is_present;
+        }
     }
 }

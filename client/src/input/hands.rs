@@ -122,14 +122,12 @@ impl Hands {
     /// have asked for the next player. `yaw` is the way that they face while they do not choose that.
     pub fn spectate(&mut self, yaw: f32, elapsed: f32) -> (Vec2, Option<Gaze>, bool) {
         let number = self.couch.taken().next().map_or(0, |(seat, _)| seat);
-        let (
-            Grip {
-                drive,
-                turret: [left, right],
-                ..
-            },
-            seat,
-        ) = (self.grip(number), &mut self.seats[number]);
+        let Grip {
+            drive,
+            turret: [left, right],
+            ..
+        } = self.grip(number);
+        let seat = &mut self.seats[number];
         seat.aim.yaw = yaw;
         if left != right {
             seat.aim
@@ -145,10 +143,12 @@ impl Hands {
     fn release(&mut self) {
         self.keys.clear();
         self.is_clicking = false;
-        self.pads.values_mut().for_each(|pad| pad.held.clear());
-        self.seats
-            .iter_mut()
-            .for_each(|seat| seat.has_tapped = false);
+        for pad in self.pads.values_mut() {
+            pad.held.clear();
+        }
+        for seat in &mut self.seats {
+            seat.has_tapped = false;
+        }
     }
 
     fn mouse_seat(&self) -> Option<usize> {
@@ -220,10 +220,8 @@ fn is_press(event: &Event) -> bool {
 
 impl Pilot for Hands {
     fn controls(&mut self, number: usize, tank: &Tank, sight: &Sight) -> Controls {
-        let (grip, is_on_pad) = (
-            self.grip(number),
-            matches!(self.couch.device(number), Some(Device::Pad(_))),
-        );
+        let grip = self.grip(number);
+        let is_on_pad = matches!(self.couch.device(number), Some(Device::Pad(_)));
         let Seat {
             profile,
             aim,

@@ -53,9 +53,9 @@ impl Steps {
 
     /// A stick that is held as a menu opens was driving, and must not run through it.
     pub fn stop_repeats(&mut self) {
-        self.pads
-            .values_mut()
-            .for_each(|(_, _, wait)| *wait = f32::INFINITY);
+        for (_, _, wait) in self.pads.values_mut() {
+            *wait = f32::INFINITY;
+        }
     }
 
     pub fn repeats(&mut self, elapsed: f32) -> Vec<(Device, Step)> {

@@ -45,10 +45,8 @@ pub(super) fn route(
 }
 
 fn taken(menus: &Menus, purpose: Purpose, seat: usize, device: Device) -> List {
-    let (profile, palette) = (
-        &menus.settings.players[seat],
-        menus.settings.comfort.palette,
-    );
+    let profile = &menus.settings.players[seat];
+    let palette = menus.settings.comfort.palette;
     let (colour_name, colour) = palette.colour(profile.colour_in(seat));
     let team_name = profile.team.map_or("any", Team::name);
     let label = match (purpose, menus.is_ready[seat]) {

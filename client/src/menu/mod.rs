@@ -152,7 +152,9 @@ impl Menus {
     /// Leaves these open, the last on top.
     pub fn show(&mut self, screens: impl IntoIterator<Item = Screen>) {
         self.stack.clear();
-        screens.into_iter().for_each(|screen| self.open(screen));
+        for screen in screens {
+            self.open(screen);
+        }
     }
 
     /// Closes the screens of a match that is no more. Those that led up to it stay.
@@ -186,7 +188,9 @@ impl Menus {
     pub fn set_waiting(&mut self, waiting: Option<Screen>) {
         self.stack
             .retain(|open| !matches!(open.screen, Screen::Waiting(..)));
-        waiting.into_iter().for_each(|screen| self.open(screen));
+        if let Some(screen) = waiting {
+            self.open(screen);
+        }
     }
 
     pub fn advance(&mut self, elapsed: f32) {

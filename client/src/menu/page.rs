@@ -175,10 +175,8 @@ impl Row {
         menus: &Menus,
         owner: impl Fn(&mut Settings) -> &mut T + 'static,
     ) -> Self {
-        let (value, [low, high]) = (
-            *(dial.value)(owner(&mut menus.settings.clone())),
-            dial.range,
-        );
+        let value = *(dial.value)(owner(&mut menus.settings.clone()));
+        let [low, high] = dial.range;
         let act = move |menus: &mut Menus, nudge| {
             let wanted = match nudge {
                 Nudge::Press => return,

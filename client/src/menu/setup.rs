@@ -9,7 +9,8 @@ use super::{Menus, Order, Purpose, Screen, online};
 use crate::settings::Choices;
 
 pub(super) fn page(menus: &Menus, purpose: Purpose) -> Page {
-    let (choices, offer) = (&menus.settings.choices, &menus.offer);
+    let choices = &menus.settings.choices;
+    let offer = &menus.offer;
     let mode = offer.modes.iter().find(|mode| mode.name == choices.mode);
     let mods = if choices.mods.is_empty() {
         "None".into()
@@ -94,7 +95,8 @@ pub(super) fn mods(menus: &Menus) -> Page {
 
 /// A mode that this map cannot host brings the map that it suggests.
 fn change_mode(menus: &mut Menus, way: i32) {
-    let (choices, offer) = (&mut menus.settings.choices, &menus.offer);
+    let choices = &mut menus.settings.choices;
+    let offer = &menus.offer;
     cycle(
         &mut choices.mode,
         &offer
@@ -118,10 +120,8 @@ fn change_mode(menus: &mut Menus, way: i32) {
 }
 
 fn option(choices: &Choices, name: &str, usual: &OptionValue) -> Row {
-    let (typed, key) = (
-        choices.options.get(&name.to_lowercase()),
-        name.to_lowercase(),
-    );
+    let typed = choices.options.get(&name.to_lowercase());
+    let key = name.to_lowercase();
     let set = move |menus: &mut Menus, value: String| {
         _ = menus.settings.choices.options.insert(key.clone(), value)
     };

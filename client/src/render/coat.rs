@@ -54,7 +54,8 @@ impl<'a> Coat<'a> {
         pictures: &'a Pictures,
         view: &Viewpoint<'a>,
     ) -> Self {
-        let (mut coat, quality) = (Self::dull(material, pictures), view.device.quality);
+        let mut coat = Self::dull(material, pictures);
+        let quality = view.device.quality;
         coat.slide = material.flow * view.scene.time;
         if quality == Quality::High {
             coat.minify_filter = MinifySamplerFilter::LinearMipmapLinear;

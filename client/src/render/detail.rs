@@ -93,7 +93,8 @@ pub(super) fn levels(
         | SimplifyOptions::ErrorAbsolute
         | SimplifyOptions::Prune
         | SimplifyOptions::Permissive;
-    let (mut levels, locks) = (vec![(0.0, local)], vec![false; positions.len()]);
+    let mut levels = vec![(0.0, local)];
+    let locks = vec![false; positions.len()];
     for error in ERRORS {
         let last = &levels[levels.len() - 1].1;
         let simpler = simplify_with_attributes_and_locks_decoder(
@@ -136,7 +137,8 @@ fn compact(triangles: &[[u32; 3]]) -> (Vec<u32>, Vec<u32>) {
 pub(super) fn joined<'a>(
     pieces: impl IntoIterator<Item = &'a Piece>,
 ) -> (Vec<Vertex>, Vec<[u32; 3]>) {
-    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    let mut vertices = Vec::new();
+    let mut triangles = Vec::new();
     for piece in pieces {
         triangles.extend(
             piece

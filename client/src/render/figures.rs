@@ -133,10 +133,8 @@ impl Figures {
         surface: &mut impl Surface,
         lens: &Lens,
     ) -> Result<()> {
-        let ((troops, copies), program) = (
-            self.muster(device, lens)?,
-            device.program(&DEPTH, &[("INSTANCED", true)])?,
-        );
+        let (troops, copies) = self.muster(device, lens)?;
+        let program = device.program(&DEPTH, &[("INSTANCED", true)])?;
         let uniforms = uniform! { world_to_clip: lens.world_to_clip.to_cols_array_2d() };
         troops.into_iter().try_for_each(|troop| {
             troop.draw(

@@ -72,11 +72,9 @@ pub(super) fn draw(
 }
 
 fn make_glow(device: &Device, targets: &Targets, threshold: f32) -> Result<()> {
-    let ([glow, spare], whole, size) = (
-        &targets.glows,
-        DrawParameters::default(),
-        targets.size().as_vec2(),
-    );
+    let [glow, spare] = &targets.glows;
+    let whole = DrawParameters::default();
+    let size = targets.size().as_vec2();
     device.cover(
         &mut glow.as_surface(),
         (&BRIGHT, &[]),

@@ -40,10 +40,8 @@ pub(super) struct Ground {
 
 impl Ground {
     pub(super) fn of(gl: &Gl, arena: &Arena, heightmap: &Heightmap) -> Result<Self> {
-        let (soil, cells) = (
-            Soil::new(arena, heightmap),
-            USizeVec2::from(heightmap.cells()),
-        );
+        let soil = Soil::new(arena, heightmap);
+        let cells = USizeVec2::from(heightmap.cells());
         let vertex = |USizeVec2 { x, y: z }| {
             let position = heightmap.sample(x, z);
             Vertex {
@@ -211,7 +209,8 @@ impl Area {
 
     /// How far the ground is from a sheet between the corners.
     fn error(self, heightmap: &Heightmap) -> f32 {
-        let ([min, max], height) = (self.0, |x, z| heightmap.sample(x, z).y);
+        let [min, max] = self.0;
+        let height = |x, z| heightmap.sample(x, z).y;
         let gap = |at: USizeVec2| {
             let share = (at - min).as_vec2() / (max - min).as_vec2();
             let [near, far] =

@@ -95,8 +95,10 @@ impl<'a> Lighting<'a> {
     /// Fills the colour of every solid surface.
     pub(super) fn shade(&self, targets: &Targets) -> Result<()> {
         let (view, device) = (self.view, self.view.device);
-        let (coarse, features) = (&targets.coarse_light, self.features());
-        let (mut surface, mut test) = (coarse.image.as_surface(), DepthTest::Overwrite);
+        let coarse = &targets.coarse_light;
+        let features = self.features();
+        let mut surface = coarse.image.as_surface();
+        let mut test = DepthTest::Overwrite;
         let coarse_features = if targets.fine_light.is_some() {
             &[]
         } else {
@@ -109,10 +111,8 @@ impl<'a> Lighting<'a> {
             &tested(test),
         )?;
         if let Some(fine) = &targets.fine_light {
-            (surface, test) = (
-                targets.with_depth(&device.gl, &fine.image)?,
-                DepthTest::IfMore,
-            );
+            surface = targets.with_depth(&device.gl, &fine.image)?;
+            test = DepthTest::IfMore;
             device.cover(
                 &mut surface,
                 (&REFINE, &features),

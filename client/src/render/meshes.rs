@@ -69,7 +69,8 @@ impl ModelMesh {
         });
         let (mut parts, mut body) = (Vec::new(), Vec::new());
         for (index, object) in model.objects.iter().enumerate() {
-            let (joint, mut groups) = (Joint::of(&model, index), BTreeMap::<_, Vec<_>>::new());
+            let joint = Joint::of(&model, index);
+            let mut groups = BTreeMap::<_, Vec<_>>::new();
             for piece in object
                 .pieces
                 .iter()
@@ -194,10 +195,8 @@ impl PartMesh {
         if material.alpha == Alpha::Blend {
             material.alpha = Alpha::Mask(0.5);
         }
-        let ((bounds, levels), mut indices) = (
-            detail::levels(&plain, &triangles, material.colour_map.is_some()),
-            Vec::new(),
-        );
+        let (bounds, levels) = detail::levels(&plain, &triangles, material.colour_map.is_some());
+        let mut indices = Vec::new();
         Ok(Self {
             has_facets: detail::has_facets(&plain),
             chunk: Chunk::new(bounds, levels, &mut indices),
@@ -278,15 +277,14 @@ fn plain_box() -> Model {
         .flat_map(|axis| [axis, -axis])
         .map(face)
         .collect();
-    let (name, parent, extras) = Default::default();
     let mut model = Model::default();
     model.objects.push(Object {
-        name,
-        parent,
+        name: Default::default(),
+        parent: Default::default(),
         transform: Mat4::IDENTITY,
         is_empty: false,
         pieces,
-        extras,
+        extras: Default::default(),
     });
     model.materials.push(Material {
         name: "paint".into(),

@@ -138,11 +138,9 @@ impl Renderer {
     }
 
     fn build_if_changed(&mut self, scene: &Scene) -> Result<()> {
-        let (gl, arena, shows_collision) = (
-            &self.device.gl,
-            &scene.setting.arena,
-            self.inspection == Inspection::Collision,
-        );
+        let gl = &self.device.gl;
+        let arena = &scene.setting.arena;
+        let shows_collision = self.inspection == Inspection::Collision;
         let old = self.built.replace((Arc::clone(arena), shows_collision));
         if old.is_some_and(|(old, showed_collision)| {
             Arc::ptr_eq(&old, arena) && showed_collision == shows_collision

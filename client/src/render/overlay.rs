@@ -39,10 +39,8 @@ impl Overlay {
         screen: &mut impl Surface,
         mut sheet: Sheet,
     ) -> Result<()> {
-        let (changed, freed) = (
-            std::mem::take(&mut sheet.textures.set),
-            std::mem::take(&mut sheet.textures.free),
-        );
+        let changed = std::mem::take(&mut sheet.textures.set);
+        let freed = std::mem::take(&mut sheet.textures.free);
         for (id, deltas) in changed {
             deltas
                 .iter()

@@ -38,7 +38,8 @@ pub(super) struct Pictures {
 
 impl Pictures {
     pub(super) fn of(gl: &Gl, model: &Model) -> Self {
-        let (mut pictures, numbers) = (Self::default(), Vec::from_iter(0..model.picture_count()));
+        let mut pictures = Self::default();
+        let numbers = Vec::from_iter(0..model.picture_count());
         for group in numbers.chunks(DECODED_AT_ONCE) {
             let decoded: Vec<_> = group
                 .par_iter()
@@ -92,10 +93,8 @@ pub(super) fn cube(gl: &Gl, side: u32, face: impl Fn(usize, u32) -> Vec<u8>) -> 
     let format = UncompressedFloatFormat::U8U8U8U8;
     let cube = Cubemap::empty_with_format(gl, format, MipmapsOption::EmptyMipmaps, side)?;
     for level in 0..=side.ilog2() {
-        let (side, target) = (
-            side >> level,
-            cube.mipmap(level).context("a cube map lacks a level")?,
-        );
+        let side = side >> level;
+        let target = cube.mipmap(level).context("a cube map lacks a level")?;
         for (number, layer) in FACES.into_iter().enumerate() {
             // glium cannot write a cube's face, only draw on it.
             let flat = Texture2d::with_format(

@@ -100,10 +100,8 @@ fn draw_all(
 
 /// Two triangles that face the camera.
 fn square(puff: &Puff, view: &Viewpoint) -> [Vertex; 6] {
-    let ((to_eye, range), [right, up]) = (
-        (view.camera.eye - puff.position).normalize_and_length(),
-        view.axes,
-    );
+    let (to_eye, range) = (view.camera.eye - puff.position).normalize_and_length();
+    let [right, up] = view.axes;
     // It shrinks away as the camera comes close, rather than fill the picture.
     let radius = puff.radius * ((range - puff.radius - 1.0) / 4.0).clamp(0.0, 1.0);
     // It stands at the front of its sphere, so that the ground does not cut it in half.

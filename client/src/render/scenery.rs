@@ -65,7 +65,8 @@ pub(super) struct Scenery {
 
 impl Scenery {
     pub(super) fn of(gl: &Gl, arena: &Arena) -> Result<Self> {
-        let (model, strewn) = (&arena.map().model, arena.strewn_pieces());
+        let model = &arena.map().model;
+        let strewn = arena.strewn_pieces();
         let mut by_material = vec![Vec::new(); model.materials.len()];
         for piece in arena
             .map()
@@ -293,7 +294,8 @@ impl Batch {
         if level.is_empty() {
             return Ok(());
         }
-        let (material, coat) = (&self.material, Coat::new(&self.material, pictures, view));
+        let material = &self.material;
+        let coat = Coat::new(&self.material, pictures, view);
         let program = view.device.program(
             shader,
             &[&coat.features(self.has_facets), features].concat(),

@@ -124,7 +124,8 @@ impl Shadows {
         ground: Option<&Ground>,
         scenery: &Scenery,
     ) -> Result<()> {
-        let (arena, bounds) = (&scene.setting.arena, scene.setting.arena.playable());
+        let arena = &scene.setting.arena;
+        let bounds = scene.setting.arena.playable();
         let radius = arena
             .ring()
             .map_or(0.56 * bounds.size().length() + 1.0, |ring| {

@@ -56,7 +56,8 @@ pub(super) fn grain(gl: &Gl) -> Result<Texture2d> {
     // A circle for each axis makes a torus, on which the noise has no seam.
     let circle = |index: u32| (f64::from(index) * TAU / f64::from(GRAIN_SIDE)).sin_cos();
     let pixel = |index: u32| {
-        let ((a, b), (c, d)) = (circle(index % GRAIN_SIDE), circle(index / GRAIN_SIDE));
+        let (a, b) = circle(index % GRAIN_SIDE);
+        let (c, d) = circle(index / GRAIN_SIDE);
         [0.6, 1.2, 2.4, 4.8]
             .map(|size| 0.5 + 0.63 * noise.get([a, b, c, d].map(|x| x * size + size * 7.3)) as f32)
     };

@@ -39,11 +39,9 @@ impl Sphere {
 
     /// Shrinks its box to fit, when it is squashed to this share of its height.
     pub(super) fn squashed(mut self, view: &Viewpoint, share: f32) -> Self {
-        let (centre, radius, ahead) = (
-            Vec3::from_slice(&self.sphere),
-            self.sphere[3],
-            Vec3::Y.cross(view.axes[0]),
-        );
+        let centre = Vec3::from_slice(&self.sphere);
+        let radius = self.sphere[3];
+        let ahead = Vec3::Y.cross(view.axes[0]);
         let ends = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(|[along, up]| {
             view.lens.world_to_clip
                 * (centre + (ahead * along + Vec3::Y * up * share) * radius).extend(1.0)

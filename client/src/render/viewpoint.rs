@@ -101,7 +101,8 @@ impl<'a> Viewpoint<'a> {
         let ahead = offset.dot(self.camera.forward);
         let [[left, right], [bottom, top]] = self.axes.map(|axis| {
             let aside = offset.dot(axis);
-            let (middle, sine) = (aside.atan2(ahead), radius / aside.hypot(ahead));
+            let middle = aside.atan2(ahead);
+            let sine = radius / aside.hypot(ahead);
             let half = if sine < 1.0 { sine.asin() } else { 9.0 };
             [middle - half, middle + half].map(|angle| angle.clamp(-1.5, 1.5).tan())
         });

@@ -28,7 +28,8 @@ impl Ambience {
     }
 
     pub fn fade_to(&mut self, baked: Baked) {
-        (self.before, self.lingering) = (self.now.replace(Arc::new(baked)), 1.0);
+        self.before = self.now.replace(Arc::new(baked));
+        self.lingering = 1.0;
     }
 
     pub fn advance(&mut self, elapsed: f32) {

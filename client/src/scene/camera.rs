@@ -57,14 +57,12 @@ impl Camera {
 
     /// Behind and above `subject`, and always in the open air.
     pub fn chase(subject: Vec3, gaze: Gaze, arena: &Arena) -> Self {
-        let (pivot, forward) = (
-            arena.roll(
-                subject + Vec3::Y * 0.6,
-                subject + Vec3::Y * PIVOT_HEIGHT,
-                CLEARANCE,
-            ),
-            gaze.direction(),
+        let pivot = arena.roll(
+            subject + Vec3::Y * 0.6,
+            subject + Vec3::Y * PIVOT_HEIGHT,
+            CLEARANCE,
         );
+        let forward = gaze.direction();
         // Under a roof the boom cannot rise, and looking up slides it along the ground. Only a wall
         // shortens it.
         let mut wanted = pivot - forward * BOOM;
@@ -181,7 +179,8 @@ mod tests {
                     field_of_view: Camera::WIDEST_FIELD,
                     ..Camera::chase(subject, gaze, &arena)
                 };
-                let ([right, up], half) = (camera.axes(), camera.half_extent(32.0 / 9.0));
+                let [right, up] = camera.axes();
+                let half = camera.half_extent(32.0 / 9.0);
                 for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)] {
                     let corner = camera.eye
                         + (camera.forward + right * half.x * x + up * half.y * y) * Camera::NEAR;

@@ -53,7 +53,8 @@ impl Crates {
         figures: &mut Vec<Figure>,
         effects: &mut Effects,
     ) {
-        let (sight, mut last) = (moment.sight, std::mem::take(&mut self.looks));
+        let sight = moment.sight;
+        let mut last = std::mem::take(&mut self.looks);
         sight.crates.clone_into(&mut self.known);
         for supply in sight.crates {
             let def = sight.setting.definitions.supply(supply.kind);

@@ -194,10 +194,8 @@ impl Effects {
 
     /// Shows an effect's light for this frame, as a beam if the cause has a direction.
     pub(super) fn shine(&mut self, name: &str, cause: Cause) {
-        let (light, time) = (
-            self.map.find_effect(name).and_then(|effect| effect.light),
-            self.flicker_time(),
-        );
+        let light = self.map.find_effect(name).and_then(|effect| effect.light);
+        let time = self.flicker_time();
         self.carried.extend(light.map(|def| Light {
             beam: cause.direction,
             ..cause.light(&def, 1.0, time)

@@ -109,7 +109,8 @@ impl Scene {
         self.time += elapsed;
         self.ambience.advance(elapsed);
         let has_moved = !Arc::ptr_eq(&self.setting.arena, &sight.setting.arena);
-        (self.setting, self.tick) = (sight.setting.clone(), sight.tick);
+        self.setting = sight.setting.clone();
+        self.tick = sight.tick;
         if has_moved {
             self.empty();
         }
@@ -238,7 +239,8 @@ impl Scene {
     /// Whether there is too little light at `point` to make out a tank.
     pub fn is_dark_at(&self, point: Vec3) -> bool {
         const DARK: f32 = 0.05;
-        let (arena, map) = (&self.setting.arena, self.setting.arena.map());
+        let arena = &self.setting.arena;
+        let map = self.setting.arena.map();
         let around = self
             .ambience
             .now
@@ -335,9 +337,9 @@ impl Scene {
     fn blast(&mut self, effect: &str, position: Vec3, force: f32) {
         self.effects
             .set_off(effect, Cause::at(position).tinted(self.earth()));
-        self.views
-            .iter_mut()
-            .for_each(|view| view.shake(position, force));
+        for view in &mut self.views {
+            view.shake(position, force);
+        }
     }
 }
 

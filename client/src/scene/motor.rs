@@ -25,7 +25,8 @@ impl Motor {
         moment: &Moment,
         sounds: &mut Sounds,
     ) {
-        let (setting, motion) = (moment.sight.setting, &tank.motion);
+        let setting = moment.sight.setting;
+        let motion = &tank.motion;
         let def = setting.definitions.tank(tank.status.kind);
         let demand = tank
             .input

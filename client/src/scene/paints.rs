@@ -79,7 +79,9 @@ pub(super) struct Paints {
 impl Paints {
     pub(super) fn new<'a>(palette: Palette, players: impl Iterator<Item = &'a PlayerInfo>) -> Self {
         let mut colours = [0; MAX_PLAYERS];
-        players.for_each(|player| colours[usize::from(player.id.0)] = player.colour);
+        for player in players {
+            colours[usize::from(player.id.0)] = player.colour;
+        }
         Self { palette, colours }
     }
 

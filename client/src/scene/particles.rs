@@ -37,11 +37,9 @@ impl Particle {
     /// The `index`th of a spray.
     pub(super) fn new(def: &SprayDef, index: u16, cause: &Cause, rng: &mut Rng) -> Self {
         let mut cube = || Vec3::from_array([(); 3].map(|()| 2.0 * rng.f32() - 1.0));
-        let (offset, ball, variation) = (
-            cube() * def.area / 2.0,
-            cube().clamp_length_max(1.0),
-            1.0 + 0.3 * cube(),
-        );
+        let offset = cube() * def.area / 2.0;
+        let ball = cube().clamp_length_max(1.0);
+        let variation = 1.0 + 0.3 * cube();
         let (sin, cos) = (TAU * f32::from(index) / f32::from(def.count)).sin_cos();
         let thrown = def.velocity
             + ball * def.spread
@@ -93,7 +91,8 @@ impl Particle {
         let (def, age) = (&self.def, self.age);
         // Its velocity decays towards the one at which drag balances lift.
         let drag = def.drag.max(0.02);
-        let (last, left) = (Vec3::Y * def.lift / drag, (-drag * age).exp());
+        let last = Vec3::Y * def.lift / drag;
+        let left = (-drag * age).exp();
         let phase = 1.7 * age + TAU * self.seed;
         let sway = if def.sway > 0.0 {
             Vec3::new(phase.sin(), 0.0, (0.8 * phase).cos()) * def.sway

@@ -59,11 +59,10 @@ impl Props {
                 flash: if *is_guttered { -0.5 } else { 0.0 },
                 ..Figure::new(&def.model, transform, Vec3::ONE)
             });
-            let (velocity, stayed) = (
-                motion.velocity,
-                last.get(id)
-                    .filter(|look| look.position.distance(position) < LONGEST_GLIDE),
-            );
+            let velocity = motion.velocity;
+            let stayed = last
+                .get(id)
+                .filter(|look| look.position.distance(position) < LONGEST_GLIDE);
             if let Some(loudness) =
                 stayed.and_then(|look| knock(look.velocity, velocity, 1.5, moment))
             {

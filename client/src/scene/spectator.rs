@@ -42,7 +42,8 @@ impl Scene {
                 let turned = Camera::new(camera.eye, gaze.map_or(camera.forward, Gaze::direction));
                 let wanted = camera.eye
                     + (turned.forward * drive.y + turned.axes()[0] * drive.x) * SPEED * elapsed;
-                let (arena, is_moving) = (&self.setting.arena, wanted != camera.eye);
+                let arena = &self.setting.arena;
+                let is_moving = wanted != camera.eye;
                 // Where the ground is in the way, it skims along that.
                 let skimming = wanted.with_y(
                     wanted

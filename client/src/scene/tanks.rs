@@ -136,7 +136,8 @@ impl Tanks {
             look.mark_the_ground(&drawn, &wheels, moment, dust, &mut self.tracks, effects);
             effects.shade(drawn.motion.at_height(0.0, def), 0.68 * def.size.z);
             if let Some(headlamps) = &moment.sight.setting.arena.map().mood.headlamps {
-                let (forward, hinge) = (drawn.motion.forward(), drawn.hinge(def));
+                let forward = drawn.motion.forward();
+                let hinge = drawn.hinge(def);
                 effects.shine(
                     headlamps,
                     Cause {
@@ -189,26 +190,23 @@ impl Look {
             pitch: tank.turret.pitch,
             ..Rig::default()
         };
-        let (shift, turn, flash, dust_due, smoke_due, trails) = Default::default();
         Self {
-            shift,
-            turn,
+            shift: Vec3::ZERO,
+            turn: Quat::IDENTITY,
             rig,
             health: tank.status.health,
-            flash,
-            dust_due,
-            smoke_due,
-            trails,
+            flash: 0.0,
+            dust_due: 0.0,
+            smoke_due: 0.0,
+            trails: Default::default(),
             motor: Motor::default(),
         }
     }
 
     fn pose(&mut self, tank: &Tank, moment: &Moment) -> Tank {
         let fading = easing(moment.elapsed, SMOOTHING);
-        (self.shift, self.turn) = (
-            self.shift * (1.0 - fading),
-            self.turn.lerp(Quat::IDENTITY, fading),
-        );
+        self.shift = self.shift * (1.0 - fading);
+        self.turn = self.turn.lerp(Quat::IDENTITY, fading);
         let swing = easing(moment.elapsed, 0.025);
         self.rig.yaw += wrap(tank.turret.yaw - self.rig.yaw) * swing;
         self.rig.pitch += (tank.turret.pitch - self.rig.pitch) * swing;
@@ -219,7 +217,8 @@ impl Look {
         motion.position += motion.velocity * moment.offset + self.shift;
         motion.attitude =
             self.turn * Quat::from_scaled_axis(motion.spin * moment.offset) * motion.rotation();
-        (drawn.turret.yaw, drawn.turret.pitch) = (self.rig.yaw, self.rig.pitch);
+        drawn.turret.yaw = self.rig.yaw;
+        drawn.turret.pitch = self.rig.pitch;
         drawn
     }
 
@@ -250,7 +249,8 @@ impl Look {
         tracks: &mut Tracks,
         effects: &mut Effects,
     ) {
-        let (motion, arena) = (&tank.motion, &moment.sight.setting.arena);
+        let motion = &tank.motion;
+        let arena = &moment.sight.setting.arena;
         let is_reversing = motion.velocity.dot(motion.forward()) < -0.5;
         let trailing = if is_reversing { [0, 3] } else { [2, 5] }.map(|index| wheels[index].ground);
         for (trail, ground) in self.trails.iter_mut().zip(trailing) {
@@ -303,7 +303,8 @@ impl Look {
 impl Wreck {
     /// The hull settles and then sinks, and the turret is thrown into the air.
     fn burn(&mut self, moment: &Moment, effects: &mut Effects) -> Figure {
-        let (setting, motion) = (moment.sight.setting, &mut self.tank.motion);
+        let setting = moment.sight.setting;
+        let motion = &mut self.tank.motion;
         let def = setting.definitions.tank(self.tank.status.kind);
         let is_due = (self.age * 14.0) as u32 != ((self.age + moment.elapsed) * 14.0) as u32;
         self.age += moment.elapsed;

@@ -30,7 +30,9 @@ pub(super) struct Tracks(VecDeque<(Mark, f32)>);
 
 impl Tracks {
     pub(super) fn advance(&mut self, elapsed: f32) {
-        self.0.iter_mut().for_each(|(_, age)| *age += elapsed);
+        for (_, age) in &mut self.0 {
+            *age += elapsed;
+        }
         let spent = self.0.partition_point(|&(_, age)| age > SECONDS);
         self.0
             .drain(..spent.max(self.0.len().saturating_sub(MAX_MARKS)));

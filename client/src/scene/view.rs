@@ -52,7 +52,8 @@ impl View {
 
     pub(super) fn shake(&mut self, blast: Vec3, size: f32) {
         let force = (size - blast.distance(self.subject) / 25.0).min(1.0);
-        (self.tremor, self.rumble) = (self.tremor.max(force), self.rumble.max(force));
+        self.tremor = self.tremor.max(force);
+        self.rumble = self.rumble.max(force);
     }
 
     pub(super) fn follow(
@@ -62,7 +63,8 @@ impl View {
         comfort: &Comfort,
         elapsed: f32,
     ) {
-        (self.age, self.velocity) = (self.age + elapsed, Vec3::ZERO);
+        self.age = self.age + elapsed;
+        self.velocity = Vec3::ZERO;
         let own = sight.tank_of(self.player);
         self.seconds_without_tank = if own.is_some() {
             0.0
@@ -98,16 +100,15 @@ impl View {
             field_of_view: self.camera.field_of_view,
             ..camera
         };
-        (
-            self.subject,
-            self.velocity,
-            self.seconds_without_tank,
-            self.following,
-        ) = (camera.eye, Vec3::ZERO, 0.0, None);
+        self.subject = camera.eye;
+        self.velocity = Vec3::ZERO;
+        self.seconds_without_tank = 0.0;
+        self.following = None;
     }
 
     fn track(&mut self, tank: &Tank, elapsed: f32) {
-        let (position, barrel) = (tank.motion.position, tank.barrel());
+        let position = tank.motion.position;
+        let barrel = tank.barrel();
         let yaw = barrel.x.atan2(barrel.z);
         self.velocity = tank.motion.velocity;
         if self.following.replace(tank.id) != Some(tank.id) {

@@ -41,12 +41,10 @@ impl Accuracy {
         self.last_places
             .retain(|&id, _| own.iter().any(|tank| tank.id == id));
         let guesses = sight.tanks.iter().filter_map(|tank| {
-            let (position, seat) = (
-                tank.motion.position,
-                seats
-                    .iter()
-                    .position(|&player| player == Some(tank.status.player)),
-            );
+            let position = tank.motion.position;
+            let seat = seats
+                .iter()
+                .position(|&player| player == Some(tank.status.player));
             let is_near = own
                 .iter()
                 .any(|own| own.motion.position.distance(position) <= RANGE);

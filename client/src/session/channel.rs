@@ -36,19 +36,17 @@ pub struct Channel {
 
 impl Channel {
     pub fn new(hello: Hello) -> Self {
-        let (clock, acks, time, next, history, unsent, last_sent, traffic, outgoing) =
-            Default::default();
         Self {
             hello,
-            clock,
-            acks,
-            time,
-            next,
-            history,
-            unsent,
-            last_sent,
-            traffic,
-            outgoing,
+            clock: Clock::default(),
+            acks: Acks::default(),
+            time: None,
+            next: Tick::default(),
+            history: BTreeMap::new(),
+            unsent: 0,
+            last_sent: None,
+            traffic: Traffic::default(),
+            outgoing: Vec::new(),
         }
     }
 

@@ -189,7 +189,9 @@ impl Download {
                 "{} does not match its hash",
                 plain(&partial.file.path, 200)
             );
-            (partial.bytes, partial.asked, partial.is_resumed) = (Vec::new(), 0, false);
+            partial.bytes = Vec::new();
+            partial.asked = 0;
+            partial.is_resumed = false;
         }
         Ok(())
     }

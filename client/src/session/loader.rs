@@ -79,7 +79,8 @@ impl Loader {
 
     pub(super) fn interrupt(&mut self) {
         self.download.interrupt();
-        (self.plan, self.number) = (None, self.number.wrapping_add(1));
+        self.plan = None;
+        self.number = self.number.wrapping_add(1);
     }
 
     pub(super) fn start(&mut self, plan: ArenaPlan) -> Result<()> {
@@ -118,7 +119,8 @@ impl Loader {
             return Ok(None);
         }
         let setting = loaded.setting?;
-        (self.known, self.setting) = (Some(Arc::clone(setting.arena.map())), Some(setting.clone()));
+        self.known = Some(Arc::clone(setting.arena.map()));
+        self.setting = Some(setting.clone());
         Ok(Some(setting))
     }
 }

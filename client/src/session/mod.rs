@@ -67,16 +67,15 @@ pub struct Session {
 
 impl Session {
     pub fn new(hello: Hello, shelf: Box<dyn Shelf>) -> Self {
-        let (world, is_welcome, happenings, accuracy, oldest_update, shots) = Default::default();
         Self {
             channel: Channel::new(hello),
             loader: Loader::new(shelf),
-            world,
-            is_welcome,
-            happenings,
-            accuracy,
-            oldest_update,
-            shots,
+            world: None,
+            is_welcome: false,
+            happenings: Happenings::default(),
+            accuracy: Accuracy::default(),
+            oldest_update: 0,
+            shots: 0,
         }
     }
 
@@ -107,7 +106,8 @@ impl Session {
         pilot.prepare(&world.sight());
         for tick in self.channel.due(now).map(Tick) {
             world.catch_up(tick, &self.channel, &mut self.happenings);
-            let (sight, mut inputs) = (world.sight(), self.channel.latest());
+            let sight = world.sight();
+            let mut inputs = self.channel.latest();
             for (seat, (&player, input)) in world.seats().iter().zip(&mut inputs).enumerate() {
                 *input = match player.map(|player| sight.tank_of(player)) {
                     Some(Some(tank)) => input.next(pilot.controls(seat, tank, &sight), tank, tick),
@@ -216,7 +216,8 @@ impl Session {
                     .setting
                     .clone()
                     .context("the server gave out seats before its map")?;
-                (self.world, self.is_welcome) = (Some(World::new(welcome, setting)), true);
+                self.world = Some(World::new(welcome, setting));
+                self.is_welcome = true;
             }
             news => self
                 .world

@@ -33,14 +33,13 @@ pub(super) struct Prediction {
 
 impl Prediction {
     pub(super) fn new(setting: Setting, seats: Seats) -> Self {
-        let (past, distant, tanks, crates) = Default::default();
         Self {
             seats,
             sim: Sim::new(setting, Tick::default()),
-            past,
-            distant,
-            tanks,
-            crates,
+            past: BTreeMap::new(),
+            distant: Vec::new(),
+            tanks: Vec::new(),
+            crates: Vec::new(),
         }
     }
 
@@ -172,7 +171,8 @@ impl Prediction {
     }
 
     fn gather(&mut self) {
-        let (tick, arena) = (self.sim.tick(), &self.sim.setting().arena);
+        let tick = self.sim.tick();
+        let arena = &self.sim.setting().arena;
         self.tanks = self.sim.tanks();
         let guess =
             |&(tank, reported): &(Tank, Tick)| reckon(tank, tick.seconds_after(reported), arena);

@@ -87,7 +87,8 @@ impl World {
     }
 
     pub(super) fn move_to(&mut self, setting: Setting) {
-        (self.prediction, self.is_stale) = (Prediction::new(setting, *self.seats()), true);
+        self.prediction = Prediction::new(setting, *self.seats());
+        self.is_stale = true;
     }
 
     pub(super) fn take_news(&mut self, notice: Notice, happenings: &mut Happenings) {
@@ -161,7 +162,8 @@ impl World {
         snapshot: &Snapshot,
         happenings: &mut Happenings,
     ) -> u32 {
-        let (tick, sight) = (snapshot.header.tick, self.prediction.sight());
+        let tick = snapshot.header.tick;
+        let sight = self.prediction.sight();
         let mut own_shots = 0;
         for record in &snapshot.records {
             match *record {
@@ -205,7 +207,8 @@ impl World {
         if !std::mem::take(&mut self.is_stale) && self.sight().tick == tick {
             return;
         }
-        let (before, mut events) = (self.sight().tanks.to_vec(), Vec::new());
+        let before = self.sight().tanks.to_vec();
+        let mut events = Vec::new();
         let props = self.props();
         self.prediction
             .reconcile(&self.replica, channel, tick, &mut events);

@@ -100,9 +100,9 @@ fn draw_talk(brush: &Brush, lines: &[(Option<String>, String)]) {
         let mut job = egui::text::LayoutJob::default();
         job.wrap.max_width = 0.38 * brush.area.width();
         let style = |colour| egui::TextFormat::simple(FontId::proportional(16.0), colour);
-        speaker.iter().for_each(|name| {
-            job.append(&format!("{name} "), 0.0, style(egui::Color32::LIGHT_BLUE))
-        });
+        if let Some(name) = &speaker {
+            job.append(&format!("{name} "), 0.0, style(egui::Color32::LIGHT_BLUE));
+        }
         job.append(
             words,
             0.0,

@@ -45,10 +45,8 @@ impl Chart {
         let corner = bounds.min.xz() - (slack + 0.25) * texel;
         let mut image = ColorImage::filled([texels; 2], Color32::TRANSPARENT);
         for point in &floors.points {
-            let (place, height) = (
-                ((point.xz() - corner) / texel).as_usizevec2(),
-                (point.y - bounds.min.y) / bounds.size().y.max(6.0),
-            );
+            let place = ((point.xz() - corner) / texel).as_usizevec2();
+            let height = (point.y - bounds.min.y) / bounds.size().y.max(6.0);
             let colour = Color32::from_rgb(104, 88, 102)
                 .lerp_to_gamma(Color32::from_rgb(196, 174, 160), height);
             let pixel = &mut image[(place.x, place.y)];
@@ -103,7 +101,9 @@ impl Projection {
                 color: Color32::WHITE,
             }
         }));
-        (2..mesh.vertices.len() as u32).for_each(|corner| mesh.add_triangle(0, corner - 1, corner));
+        for corner in (2..mesh.vertices.len() as u32) {
+            mesh.add_triangle(0, corner - 1, corner);
+        }
         brush.painter.add(mesh);
     }
 }
@@ -192,16 +192,14 @@ fn draw_blips(
         if let Shape::Marker(anchor, ..) = element.shape
             && let Some(point) = scene.place_of(anchor)
         {
-            let (colour, radius) = (
-                element
-                    .team
-                    .map_or(GOLD, |team| legible(scene.team_paint(team))),
-                if matches!(anchor, Anchor::Tank(_)) {
-                    8.0
-                } else {
-                    5.5
-                },
-            );
+            let colour = element
+                .team
+                .map_or(GOLD, |team| legible(scene.team_paint(team)));
+            let radius = if matches!(anchor, Anchor::Tank(_)) {
+                8.0
+            } else {
+                5.5
+            };
             for (width, colour) in [(4.5, INK), (2.2, colour)] {
                 brush.painter.circle_stroke(
                     projection.place(point).0,
@@ -224,13 +222,12 @@ fn draw_blips(
         .filter(|tank| !is_crowd || projection.place(tank.motion.position).1)
         .filter(is_shown)
     {
-        let (place, paint) = (
-            projection.place(tank.motion.position).0,
-            scene.paint(tank.status.player),
-        );
+        let place = projection.place(tank.motion.position).0;
+        let paint = scene.paint(tank.status.player);
         if viewers.contains(&tank.status.player) {
             let ahead = projection.offset(tank.motion.forward()).normalized() * 7.5 * size;
-            let (back, side) = (place - ahead * 0.8, ahead.rot90() * 0.7);
+            let back = place - ahead * 0.8;
+            let side = ahead.rot90() * 0.7;
             brush.shape(
                 [place + ahead * 1.2, back - side, back + side],
                 legible(paint),

@@ -26,10 +26,8 @@ pub(super) fn draw_pain(
         brush.vignette(70.0, ALARM.gamma_multiply(0.6 * (1.0 - age / 0.45)));
     }
     if let Some(origin) = origin.filter(|_| age < 1.8) {
-        let (way, radius) = (
-            bearing(view, origin - view.subject).angle(),
-            0.27 * brush.area.size().min_elem(),
-        );
+        let way = bearing(view, origin - view.subject).angle();
+        let radius = 0.27 * brush.area.size().min_elem();
         let at =
             |turn: f32, out: f32| brush.area.center() + Vec2::angled(way + turn) * (radius + out);
         let fading = brush.faded(2.0 * (1.8 - age));
@@ -45,12 +43,11 @@ pub(super) fn draw_pain(
 }
 
 pub(super) fn draw(brush: &Brush, scene: &Scene, tank: &Tank) {
-    let (definitions, status) = (&scene.setting.definitions, &tank.status);
+    let definitions = &scene.setting.definitions;
+    let status = &tank.status;
     if let Some(due) = status.rescue_at {
-        let (place, seconds) = (
-            brush.area.lerp_inside(vec2(0.5, 0.36)),
-            due.seconds_after(scene.sight().tick).ceil().max(1.0),
-        );
+        let place = brush.area.lerp_inside(vec2(0.5, 0.36));
+        let seconds = due.seconds_after(scene.sight().tick).ceil().max(1.0);
         brush.write(
             place,
             Align2::CENTER_BOTTOM,

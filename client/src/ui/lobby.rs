@@ -31,7 +31,8 @@ pub(super) fn draw(brush: &Brush, page: &Page, spots: &mut Spots) {
 }
 
 fn draw_card(brush: &Brush, (seat, list): (usize, &List), card: Rect, spots: &mut Spots) {
-    let (inside, words) = (card.shrink(14.0), brush.within(card));
+    let inside = card.shrink(14.0);
+    let words = brush.within(card);
     let Some(colour) = list.colour else {
         brush.block(card, 16.0, PANEL);
         words.write(

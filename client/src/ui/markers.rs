@@ -112,7 +112,8 @@ fn draw_tag(brush: &Brush, scene: &Scene, tank: &Tank, place: Pos2) {
             scene.team_paint(team),
         );
     }
-    let (player, above) = (tank.status.player, bar.center_top() - vec2(0.0, 3.0));
+    let player = tank.status.player;
+    let above = bar.center_top() - vec2(0.0, 3.0);
     brush.write(
         above,
         Align2::CENTER_BOTTOM,
@@ -136,6 +137,7 @@ pub(super) fn bearing(view: &View, way: Vec3) -> Vec2 {
 }
 
 fn draw_arrow(brush: &Brush, colour: Color32, tip: Pos2, direction: Vec2) {
-    let (back, side) = (tip - direction * 26.0, direction.rot90() * 8.0);
+    let back = tip - direction * 26.0;
+    let side = direction.rot90() * 8.0;
     brush.shape([tip, back - side, back + side], colour);
 }

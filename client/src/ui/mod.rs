@@ -114,7 +114,8 @@ impl Hud {
             scene.map_or(1, |scene| scene.views.len()),
             notes.display.two_views,
         );
-        let (chosen, view) = (notes.display.ui_scale / 100.0, split.view_size().as_vec2());
+        let chosen = notes.display.ui_scale / 100.0;
+        let view = split.view_size().as_vec2();
         let scale = match notes.page {
             Some(_) => chosen * (size.as_vec2() / MENU_SIZE).min_element(),
             None => (chosen * (view.element_product().sqrt() / 830.0).max(0.7))

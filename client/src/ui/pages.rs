@@ -37,7 +37,8 @@ pub(super) fn draw(
 
 /// A dark slab down the left, with a slanted gold edge. Returns the room on it.
 fn slab(brush: &Brush, width: f32) -> Rect {
-    let (area, edge) = (brush.area.expand(4.0), brush.area.left() + width);
+    let area = brush.area.expand(4.0);
+    let edge = brush.area.left() + width;
     let [top, bottom] = [
         Pos2::new(edge + 56.0, area.top()),
         Pos2::new(edge, area.bottom()),
@@ -54,10 +55,8 @@ fn slab(brush: &Brush, width: f32) -> Rect {
 fn draw_title(brush: &Brush, page: &Page, spots: &mut Spots) {
     let room = slab(brush, 440.0);
     let spare = (room.height() - 500.0).max(0.0);
-    let (logo, place) = (
-        brush.within(room.expand(38.0)),
-        room.center_top() + vec2(14.0, 62.0 + 0.3 * spare),
-    );
+    let logo = brush.within(room.expand(38.0));
+    let place = room.center_top() + vec2(14.0, 62.0 + 0.3 * spare);
     logo.write(
         place + vec2(0.0, 6.0),
         Align2::CENTER_CENTER,
@@ -202,7 +201,8 @@ fn draw_dialog(brush: &Brush, page: &Page, spots: &mut Spots) {
         brush.area.center(),
         vec2(760.0, 0.0),
     ));
-    let (list, most) = (&page.lists[0], brush.area.height() - 270.0);
+    let list = &page.lists[0];
+    let most = brush.area.height() - 270.0;
     let size = [22.0, 18.0, 14.0]
         .into_iter()
         .find(|&size| words.height_of_lines(&page.text, size) < most)

@@ -59,10 +59,8 @@ pub(super) fn draw_list(
     height: f32,
     spots: &mut Spots,
 ) -> f32 {
-    let (count, is_long) = (
-        list.rows.len(),
-        height_of(list.rows.len(), height) > place.height() + 1.0,
-    );
+    let count = list.rows.len();
+    let is_long = height_of(list.rows.len(), height) > place.height() + 1.0;
     let rows = if is_long {
         place.shrink2(vec2(0.0, 18.0))
     } else {
@@ -118,9 +116,8 @@ pub(super) fn draw_row(
     (list, index): (usize, usize),
     spots: &mut Spots,
 ) {
-    let (size, mut add) = (0.5 * place.height(), |place, nudge| {
-        spots.add(place, Spot::Row(list, index, nudge))
-    });
+    let size = 0.5 * place.height();
+    let mut add = |place, nudge| spots.add(place, Spot::Row(list, index, nudge));
     add(place.expand(GAP / 2.0), Nudge::Press);
     let block = if has_focus {
         place.expand2(vec2(3.0, 1.0))
@@ -177,9 +174,9 @@ pub(super) fn draw_row(
         }
         Value::Choice(words, paint) => {
             let inside = right.shrink2(vec2(16.0, 7.0));
-            paint
-                .iter()
-                .for_each(|&paint| brush.block(inside.shrink2(vec2(3.0, 0.0)), 7.0, shown(paint)));
+            if let Some(&paint) = &paint {
+                brush.block(inside.shrink2(vec2(3.0, 0.0)), 7.0, shown(paint));
+            }
             brush.within(inside).write(
                 right.center(),
                 Align2::CENTER_CENTER,
@@ -228,6 +225,7 @@ pub(super) fn draw_row(
 }
 
 fn arrow(brush: &Brush, middle: Pos2, way: Vec2, colour: Color32) {
-    let (back, side) = (middle - way * 5.0, way.rot90() * 9.0);
+    let back = middle - way * 5.0;
+    let side = way.rot90() * 9.0;
     brush.shape([middle + way * 7.0, back - side, back + side], colour);
 }

@@ -111,10 +111,8 @@ fn draw_rows(
     let height = (panel.height() - 10.0) / rows.len() as f32;
     let size = (0.72 * height).min(21.0);
     for (row, &(rank, player)) in rows.iter().enumerate() {
-        let (left, paint) = (
-            panel.left_top() + vec2(0.0, 5.0 + height * (row as f32 + 0.5)),
-            scene.paint(player.id),
-        );
+        let left = panel.left_top() + vec2(0.0, 5.0 + height * (row as f32 + 0.5));
+        let paint = scene.paint(player.id);
         let colour = if viewers.contains(&player.id) {
             GOLD
         } else {

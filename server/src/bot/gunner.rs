@@ -83,10 +83,8 @@ impl Gunner {
             return (Some(me.motion.forward()), false);
         };
         let definitions = &sight.setting.definitions;
-        let (origin, weapon) = (
-            me.hinge(definitions.tank(me.status.kind)),
-            definitions.weapon(me.status.weapon),
-        );
+        let origin = me.hinge(definitions.tank(me.status.kind));
+        let weapon = definitions.weapon(me.status.weapon);
         let distance = origin.distance(enemy.position);
         // It aims low, where a miss still splashes.
         let target =

@@ -44,17 +44,16 @@ pub struct Bot {
 
 impl Bot {
     pub fn new(skill: Skill, seed: u64) -> Self {
-        let (tank, next_thought, tactics, route, driver) = Default::default();
         let mut rng = Rng::with_seed(seed);
         Self {
             skill,
             gunner: Gunner::new(skill, &mut rng),
             rng,
-            tank,
-            next_thought,
-            tactics,
-            route,
-            driver,
+            tank: None,
+            next_thought: Tick::default(),
+            tactics: Tactics::default(),
+            route: Route::default(),
+            driver: Driver::default(),
         }
     }
 

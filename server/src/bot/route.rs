@@ -85,7 +85,8 @@ impl Route {
     }
 
     fn along_path(&mut self, here: NodeId, goal: NodeId, nav: &Nav) -> Option<NodeId> {
-        let (position, target) = (nav.position(here), nav.position(goal));
+        let position = nav.position(here);
+        let target = nav.position(goal);
         // A floor above or below is much farther than it looks.
         let gap = |id: NodeId| ((nav.position(id) - position) * Vec3::new(1.0, 3.0, 1.0)).length();
         let next_few = self.path.len().saturating_sub(SHORTCUTS[0])..self.path.len();
@@ -98,7 +99,8 @@ impl Route {
         // The far end of a long path can be rough. It is planned again as it comes nearer.
         let has_moved = self.planned.distance(target) > 4.0 + 0.4 * self.path.len() as f32;
         if self.path.is_empty() || has_moved {
-            (self.path, self.planned) = (nav.path(here, goal), target);
+            self.path = nav.path(here, goal);
+            self.planned = target;
             self.path.reverse();
         }
         let ahead = |steps: usize| {

@@ -79,10 +79,8 @@ impl Tactics {
 
     /// Keeps moving across the sights of an enemy that is near and in view, and closes on any other.
     fn attack(&mut self, me: &Tank, enemy: &Tank, sight: &Sight, nav: &Nav) -> Option<Vec3> {
-        let (centre, here) = (
-            sight.setting.arena.ground(enemy.motion.position),
-            nav.locate(me)?,
-        );
+        let centre = sight.setting.arena.ground(enemy.motion.position);
+        let here = nav.locate(me)?;
         if distance(me, centre) < 1.6 * FIGHTING_RANGE && can_see(enemy, me.motion.position, sight)
         {
             let outward = (me.motion.position - centre)
@@ -168,7 +166,8 @@ fn nearby(me: &Tank, nav: &Nav, rng: &mut Rng) -> impl Iterator<Item = Vec3> {
 
 /// Where to wait for the nearest crate that is worth the trip.
 fn best_crate(me: &Tank, sight: &Sight, nav: &Nav, is_hurt: bool) -> Option<Vec3> {
-    let (definitions, status) = (&sight.setting.definitions, &me.status);
+    let definitions = &sight.setting.definitions;
+    let status = &me.status;
     let range = |is_needed, has_room| match (is_needed, has_room) {
         (true, _) => FETCHING_RANGE,
         (false, true) => PASSING_RANGE,
@@ -237,10 +236,8 @@ fn touchdown(supply: &Crate, sight: &Sight) -> (Vec3, f32) {
 
 /// Whether `watcher` could see the turret of a tank at `spot`.
 fn can_see(watcher: &Tank, spot: Vec3, sight: &Sight) -> bool {
-    let (arena, def) = (
-        &sight.setting.arena,
-        sight.setting.definitions.tank(watcher.status.kind),
-    );
+    let arena = &sight.setting.arena;
+    let def = sight.setting.definitions.tank(watcher.status.kind);
     arena.sees(
         watcher.hinge(def),
         arena.ground(spot) + Vec3::Y * def.turret.height,

@@ -48,7 +48,8 @@ pub struct Reading {
 
 pub fn check(map: &Arc<Map>, definitions: &Arc<Definitions>) -> Findings {
     let setting = Setting::new(map, definitions, 0, 2);
-    let (arena, nav) = (&setting.arena, Nav::build(&setting));
+    let arena = &setting.arena;
+    let nav = Nav::build(&setting);
     let terrain_triangles = arena
         .terrain()
         .map_or(0, |terrain| 2 * terrain.cells().iter().product::<usize>());

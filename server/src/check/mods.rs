@@ -102,7 +102,9 @@ fn try_out(setup: Setup) -> Result<Option<Problem>> {
         }
         game => game?,
     };
-    (0..TRIAL).for_each(|tick| game.tick(TICK * tick));
+    for tick in 0..TRIAL {
+        game.tick(TICK * tick);
+    }
     Ok(game.failure().map(|failure| error(failure.into())))
 }
 

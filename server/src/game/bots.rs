@@ -16,7 +16,8 @@ pub(super) struct Bots {
 impl Match {
     /// The bots are those that stay however many people come.
     pub fn set_limits(&mut self, max_players: usize, bots: usize) {
-        (self.door.max_players, self.bots.fixed) = (max_players, bots);
+        self.door.max_players = max_players;
+        self.bots.fixed = bots;
     }
 
     pub(super) fn keep_bots(&mut self) {

@@ -44,15 +44,14 @@ impl Match {
         let tick = self.stage().sim.tick();
         let outcome = match event {
             LinkEvent::Opened(party) => {
-                let (messages, datagrams) = Default::default();
                 self.callers.insert(
                     id,
                     Caller {
                         party,
                         standing: Standing::Stranger,
                         until: tick + PATIENCE,
-                        messages,
-                        datagrams,
+                        messages: Allowance::default(),
+                        datagrams: Allowance::default(),
                     },
                 );
                 return;

@@ -85,10 +85,9 @@ impl Match {
                 )
             }
         };
-        seats
-            .into_iter()
-            .flatten()
-            .for_each(|player| self.stage().hand_to_person(player));
+        for player in seats.into_iter().flatten() {
+            self.stage().hand_to_person(player);
+        }
 
         if self.connections.is_empty() {
             // The ledger is not kept while nobody is listening.
@@ -121,10 +120,8 @@ impl Match {
 
     /// Those whose seats a bot is holding count too.
     pub fn count_people(&self) -> usize {
-        let (present, held) = (
-            self.connections.values().map(Connection::seats),
-            self.door.held.values().map(|held| held.0),
-        );
+        let present = self.connections.values().map(Connection::seats);
+        let held = self.door.held.values().map(|held| held.0);
         present.chain(held).map(|seats| count(&seats)).sum()
     }
 
@@ -138,12 +135,11 @@ impl Match {
             seats > 0 || spectators.count() < MAX_SPECTATORS,
             "the server has its {MAX_SPECTATORS} spectators already"
         );
-        let (taken, places) = (
-            self.count_people(),
-            self.door
-                .max_players
-                .min(MAX_PLAYERS - self.bots.present.len()),
-        );
+        let taken = self.count_people();
+        let places = self
+            .door
+            .max_players
+            .min(MAX_PLAYERS - self.bots.present.len());
         ensure!(
             seats == 0 || taken + seats <= places,
             "the server is full: {taken} of {places} places are taken"
@@ -165,10 +161,9 @@ impl Match {
     }
 
     pub(super) fn see_out(&mut self, id: ConnectionId) {
-        self.forget(id)
-            .iter()
-            .flat_map(Connection::players)
-            .for_each(|player| self.remove_player(player));
+        for player in self.forget(id).iter().flat_map(Connection::players) {
+            self.remove_player(player);
+        }
     }
 
     pub(super) fn hold_seats(&mut self, id: ConnectionId, tick: Tick) {

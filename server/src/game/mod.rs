@@ -79,10 +79,9 @@ pub struct Match {
 
 impl Match {
     pub fn new(setup: Setup) -> Result<Self> {
-        setup
-            .content
-            .warnings()
-            .for_each(|warning| tracing::warn!("{warning}"));
+        for warning in setup.content.warnings() {
+            tracing::warn!("{warning}");
+        }
         let stage = Rc::new(RefCell::new(Stage::new(&setup)?));
         Ok(Self {
             rules: Rules::load(&setup, &stage)?,
@@ -174,7 +173,8 @@ impl Match {
         let Stage {
             sim, roster, venue, ..
         } = &mut *self.stage.borrow_mut();
-        let (tick, setting) = (sim.tick(), sim.setting().clone());
+        let tick = sim.tick();
+        let setting = sim.setting().clone();
         let sight = Sight {
             tick,
             setting: &setting,
@@ -216,9 +216,9 @@ impl Match {
                 .ledger
                 .observe(&sight, &sim.missiles(), &sim.props(), events)
             {
-                self.connections
-                    .values_mut()
-                    .for_each(|connection| connection.feed.learn(&fact));
+                for connection in self.connections.values_mut() {
+                    connection.feed.learn(&fact);
+                }
             }
         }
     }

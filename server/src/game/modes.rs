@@ -19,7 +19,8 @@ pub struct Mode {
 
 /// Loads each mode's script, and starts none. It fails if the map has no room for any match.
 pub fn modes(setup: &Setup) -> Result<Vec<Mode>> {
-    let (content, stage) = (&setup.content, Rc::new(RefCell::new(Stage::new(setup)?)));
+    let content = &setup.content;
+    let stage = Rc::new(RefCell::new(Stage::new(setup)?));
     let describe = |name: &str| {
         let script = Script::load(&content.mods, name, &[], &stage);
         let blurb = script.as_ref().map(Script::blurb).unwrap_or_default();

@@ -65,7 +65,8 @@ impl Match {
 
     /// Moves everyone to another map and mode. If those cannot be played, nothing changes.
     pub fn change(&mut self, setup: &Setup) -> Result<()> {
-        let (rules, content) = (Rules::load(setup, &self.stage)?, setup.content.clone());
+        let rules = Rules::load(setup, &self.stage)?;
+        let content = setup.content.clone();
         let venue = Venue::of(&content, setup.seed, 2)?;
         self.stage().move_to(venue);
         (
@@ -176,7 +177,8 @@ impl Match {
         if !self.has_started {
             return true;
         }
-        let (started, outcome) = (Instant::now(), self.rules.script.cue(cue));
+        let started = Instant::now();
+        let outcome = self.rules.script.cue(cue);
         self.rules.time += started.elapsed();
         outcome.unwrap_or_else(|error| {
             tracing::error!("{error:#}; the match goes on as {FALLBACK_MODE}");

@@ -45,7 +45,8 @@ impl Match {
     }
 
     pub(super) fn chat(&mut self, id: ConnectionId, text: &str, is_for_team: bool) {
-        let (text, name) = (plain(text, MAX_CHAT_CHARS), self.name_of(id));
+        let text = plain(text, MAX_CHAT_CHARS);
+        let name = self.name_of(id);
         let Some(connection) = self.connections.get_mut(&id).filter(|_| !text.is_empty()) else {
             return;
         };
@@ -55,7 +56,8 @@ impl Match {
                 &from_server("You are chatting too fast, and that was not sent."),
             );
         }
-        let (key, player) = (connection.claim.0, connection.players().next());
+        let key = connection.claim.0;
+        let player = connection.players().next();
         tracing::info!(name, text, is_for_team, "chat");
         if player.is_some_and(|player| !self.cue(Cue::Chat(player, text.clone(), is_for_team))) {
             return;
@@ -102,11 +104,9 @@ impl Match {
                 .filter(|&&ballot| ballot == way)
                 .count() as u16
         };
-        let (ayes, undecided, needed) = (
-            count(Some(true)),
-            count(None),
-            vote.ballots.len() as u16 / 2 + 1,
-        );
+        let ayes = count(Some(true));
+        let undecided = count(None);
+        let needed = vote.ballots.len() as u16 / 2 + 1;
         if ayes >= needed || ayes + undecided < needed {
             return self.close_vote(ayes >= needed);
         }

@@ -110,15 +110,15 @@ fn state_hash(sim: &Sim, roster: &Roster) -> String {
         Record::Status(tank.id, tank.status).encode(&mut bytes);
         Record::Update(Update::of(&tank, Detail::Exact)).encode(&mut bytes);
     }
-    sim.missiles()
-        .into_iter()
-        .for_each(|missile| Record::Launch(missile).encode(&mut bytes));
-    sim.crates()
-        .into_iter()
-        .for_each(|supply| Record::Crate(supply).encode(&mut bytes));
-    sim.props()
-        .into_iter()
-        .for_each(|prop| Record::Prop(prop).encode(&mut bytes));
+    for missile in sim.missiles() {
+        Record::Launch(missile).encode(&mut bytes);
+    }
+    for supply in sim.crates() {
+        Record::Crate(supply).encode(&mut bytes);
+    }
+    for prop in sim.props() {
+        Record::Prop(prop).encode(&mut bytes);
+    }
     bytes.extend(
         roster
             .iter()

@@ -57,10 +57,8 @@ impl Venue {
     }
 
     pub(super) fn plan(&self) -> Box<ArenaPlan> {
-        let (definitions, listing) = (
-            Definitions::clone(&self.setting.definitions),
-            self.map().listing.clone(),
-        );
+        let definitions = Definitions::clone(&self.setting.definitions);
+        let listing = self.map().listing.clone();
         Box::new(ArenaPlan {
             definitions,
             listing,

@@ -29,7 +29,9 @@ impl Agones {
             .context("AGONES_SDK_HTTP_PORT is not a port")?;
         let (running, ended) = mpsc::channel();
         let thread = thread::spawn(move || {
-            let (mut is_ready, mut last_played, mut last_failure) = (false, None, String::new());
+            let mut is_ready = false;
+            let mut last_played = None;
+            let mut last_failure = String::new();
             while ended.recv_timeout(if is_ready {
                 HEALTH_INTERVAL
             } else {

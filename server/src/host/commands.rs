@@ -168,12 +168,11 @@ impl Manager {
 
     /// A number or a key is never taken for a name, since a player could choose one that looks like that.
     fn find(&self, who: &str) -> Result<(Fingerprint, String)> {
-        let (visitors, key, number) = (
-            self.game.visitors(),
-            who.parse().ok(),
-            who.strip_prefix('#')
-                .and_then(|number| number.parse::<u64>().ok()),
-        );
+        let visitors = self.game.visitors();
+        let key = who.parse().ok();
+        let number = who
+            .strip_prefix('#')
+            .and_then(|number| number.parse::<u64>().ok());
         let mut found = visitors.iter().filter(|visitor| match (key, number) {
             (Some(key), _) => visitor.party.key == key,
             (_, Some(number)) => visitor.id.0 == number,

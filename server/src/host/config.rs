@@ -120,10 +120,6 @@ pub struct Flags {
 
 impl Default for Config {
     fn default() -> Self {
-        let (bind, password, admins, options, mods, rotation, bots, fill, skill, seed) =
-            Default::default();
-        let (online, public_address, directory, listed, log_format, results, metrics) =
-            Default::default();
         Self {
             name: "Treadfall".into(),
             max_players: 32,
@@ -131,23 +127,23 @@ impl Default for Config {
             map: "desert".into(),
             mode: "deathmatch".into(),
             lan: true,
-            bind,
-            password,
-            admins,
-            options,
-            mods,
-            rotation,
-            bots,
-            fill,
-            skill,
-            seed,
-            online,
-            public_address,
-            directory,
-            listed,
-            log_format,
-            results,
-            metrics,
+            bind: None,
+            password: None,
+            admins: Vec::new(),
+            options: BTreeMap::new(),
+            mods: Vec::new(),
+            rotation: Vec::new(),
+            bots: 0,
+            fill: None,
+            skill: Skill::default(),
+            seed: None,
+            online: false,
+            public_address: None,
+            directory: None,
+            listed: false,
+            log_format: None,
+            results: None,
+            metrics: None,
         }
     }
 }
@@ -274,7 +270,8 @@ impl Flags {
         let blame = read.as_ref().map_or("the flags".into(), |_| {
             format!("{}, or the flags", path.display())
         });
-        let (mut config, flags) = (read.unwrap_or_default(), self.clone());
+        let mut config = read.unwrap_or_default();
+        let flags = self.clone();
         config.settle_paths(&path);
         config.take_match(flags.game);
         set(&mut config.name, flags.name);

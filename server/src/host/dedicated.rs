@@ -50,24 +50,21 @@ impl Dedicated {
     }
 
     pub fn listen(setup: Setup, config: Config, flags: Option<Flags>, home: Home) -> Result<Self> {
-        let (identity, manager) = (
-            Identity::of_server(&home)?,
-            Manager::new(setup, config, flags, home)?,
-        );
+        let identity = Identity::of_server(&home)?;
+        let manager = Manager::new(setup, config, flags, home)?;
         let mut network = Network::new(&identity)?;
         let address = network.listen(manager.config.bind, DEFAULT_PORT)?;
-        let (stop, console, pulse, pumped) = Default::default();
         let reach = Reach::new(address, identity.fingerprint()?, &manager.config);
         Ok(Self {
-            stop,
-            console,
-            pulse,
+            stop: Arc::default(),
+            console: None,
+            pulse: Pulse::default(),
             manager,
             network,
             reach,
             address,
             started: Instant::now(),
-            pumped,
+            pumped: Duration::ZERO,
         })
     }
 
@@ -79,7 +76,9 @@ impl Dedicated {
     pub fn run(mut self, length: Option<Duration>, mut publish: impl FnMut(Bulletin)) -> Summary {
         tracing::info!("listening on {}", self.address);
         self.started = Instant::now();
-        let (mut due, mut milliseconds, mut invite) = (Duration::ZERO, Samples::default(), None);
+        let mut due = Duration::ZERO;
+        let mut milliseconds = Samples::default();
+        let mut invite = None;
         let mut is_put_off = false;
         while !self.stop.load(Ordering::Relaxed) && length.is_none_or(|end| self.now() < end) {
             let began = self.now();
@@ -132,9 +131,12 @@ impl Dedicated {
             self.manager.command(&line, Asker::Console);
         }
         self.manager.work(now);
-        let (game, mut signs) = (&self.manager.game, self.pulse.signs());
-        (signs.taken, signs.results) = (Some(self.started + now), self.manager.results);
-        (signs.players, signs.bots) = (game.count_people(), game.count_bots());
+        let game = &self.manager.game;
+        let mut signs = self.pulse.signs();
+        signs.taken = Some(self.started + now);
+        signs.results = self.manager.results;
+        signs.players = game.count_people();
+        signs.bots = game.count_bots();
         self.reach.work(now, &mut self.network, || game.card())
     }
 

@@ -78,7 +78,8 @@ impl Manager {
                 .try_for_each(|mode| setup.content.mods.mode(mode).map(drop))
                 .context("in `rotation`")?;
         }
-        let (reloader, turn) = (Reloader::start(&setup), config.first_turn());
+        let reloader = Reloader::start(&setup);
+        let turn = config.first_turn();
         let mut manager = Self {
             game: Match::new(setup)?,
             config,
@@ -144,10 +145,8 @@ impl Manager {
 
     /// Loads a match in the background, and moves to it once it is `due`.
     pub(super) fn plan(&mut self, turn: Turn, asker: Asker, due: Duration) {
-        let (args, places) = (
-            self.config.match_for(&turn, &self.home),
-            self.config.max_players.into(),
-        );
+        let args = self.config.match_for(&turn, &self.home);
+        let places = self.config.max_players.into();
         let loading =
             thread::spawn(move || args.open(places).inspect(|setup| setup.content.warm_up()));
         if let Some(overtaken) = self.change.replace(Change {
@@ -249,12 +248,15 @@ impl Manager {
                 let mut changed = self.game.change(&setup);
                 // Players vote for a map, and it may not suit the mode that they are playing.
                 if changed.is_err() && matches!(asker, Asker::Players) {
-                    (setup.mode, setup.options) = ("deathmatch".into(), Vec::new());
-                    (turn.mode, turn.options) = (Some(setup.mode.clone()), BTreeMap::new());
+                    setup.mode = "deathmatch".into();
+                    setup.options = Vec::new();
+                    turn.mode = Some(setup.mode.clone());
+                    turn.options = BTreeMap::new();
                     changed = self.game.change(&setup);
                 }
                 changed?;
-                (self.reloader, self.turn) = (Reloader::start(&setup), turn);
+                self.reloader = Reloader::start(&setup);
+                self.turn = turn;
                 let news = format!("now playing {} on {}", setup.mode, setup.content.map.name);
                 tracing::info!("{news}");
                 Ok(news)

@@ -25,9 +25,11 @@ impl Reloader {
             .clone()
             .filter(|(_, watch)| !watch.is_empty())?;
 
-        let ((send, loaded), (running, ended)) = (mpsc::channel(), mpsc::channel());
+        let (send, loaded) = mpsc::channel();
+        let (running, ended) = mpsc::channel();
         std::thread::spawn(move || {
-            let (mut last_look, mut pause) = (watch.clone(), LOOK_INTERVAL);
+            let mut last_look = watch.clone();
+            let mut pause = LOOK_INTERVAL;
             while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 let (began, look) = (Instant::now(), watch.afresh());
                 // Thousands of files are looked at less often, so that it never takes much of a core.

@@ -18,12 +18,11 @@ struct Floor {
 }
 
 pub(super) fn build(arena: &Arena, tank: &TankDef) -> Nav {
-    let (grid, headroom) = (Grid::over(arena), tank.size.y + 0.2);
+    let grid = Grid::over(arena);
+    let headroom = tank.size.y + 0.2;
     let room_for = |metres: f32| (metres / grid.cell - 0.5).ceil().max(1.0) as u8;
-    let (tight, ample) = (
-        room_for(tank.size.x / 2.0),
-        room_for(tank.size.with_y(0.0).length() / 2.0 + 0.7),
-    );
+    let tight = room_for(tank.size.x / 2.0);
+    let ample = room_for(tank.size.with_y(0.0).length() / 2.0 + 0.7);
     let spans = Spans::of(arena, &grid, headroom);
     let mut nav = Nav {
         grid,
@@ -48,7 +47,8 @@ fn find_floors(nav: &mut Nav, spans: &Spans, arena: &Arena) -> Vec<Floor> {
         nav.first.push(nav.nodes.len() as u32);
         let mut stack = spans.in_column(index).peekable();
         while let Some(span) = stack.next() {
-            let (surface, roof) = (arena.surface(span.surface), stack.peek());
+            let surface = arena.surface(span.surface);
+            let roof = stack.peek();
             if span.slope > STEEPEST || surface.is_harmful() {
                 continue;
             }
@@ -79,7 +79,8 @@ fn link(nav: &mut Nav, floors: &[Floor], step: f32, headroom: f32) {
         let Node { column, height, .. } = nav.nodes[id];
         nav.nodes[id].links = DIRECTIONS.map(|direction| {
             let is_drivable = |other: &NodeId| {
-                let (next, there) = (&floors[other.0 as usize], nav.node(*other).height);
+                let next = &floors[other.0 as usize];
+                let there = nav.node(*other).height;
                 (there - height).abs() <= step + nav.grid.cell * floor.slope.max(next.slope)
                     && floor.roof.min(next.roof) - height.max(there) >= headroom
             };
@@ -93,7 +94,9 @@ fn link(nav: &mut Nav, floors: &[Floor], step: f32, headroom: f32) {
 fn measure_room(nav: &mut Nav) {
     let is_edge = |&id: &NodeId| (0..4).any(|direction| nav.diagonal(id, direction).is_none());
     let mut wave: VecDeque<_> = nav.ids().filter(is_edge).collect();
-    wave.iter().for_each(|id| nav.nodes[id.0 as usize].room = 0);
+    for id in wave.iter() {
+        nav.nodes[id.0 as usize].room = 0;
+    }
     // Nothing asks about more room than this.
     let plenty = nav.ample + 2;
     while let Some(id) = wave.pop_front().filter(|&id| nav.node(id).room < plenty) {

@@ -50,7 +50,8 @@ pub(super) fn choose(nav: &Nav, arena: &Arena, regions: u32) -> u32 {
 /// solids are no place to play.
 fn worth(id: NodeId, nav: &Nav, arena: &Arena) -> f32 {
     const LOOKS: u8 = 4;
-    let (node, eye) = (nav.node(id), nav.position(id) + Vec3::Y);
+    let node = nav.node(id);
+    let eye = nav.position(id) + Vec3::Y;
     if node.is_dubious {
         return 0.005;
     }

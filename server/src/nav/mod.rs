@@ -202,7 +202,9 @@ impl Nav {
             if direction.x < 0.0 { 2 } else { 0 },
             if direction.y < 0.0 { 3 } else { 1 },
         ];
-        let (slope, mut taken, mut here) = (direction.abs(), Vec2::splat(0.5), from);
+        let slope = direction.abs();
+        let mut taken = Vec2::splat(0.5);
+        let mut here = from;
         std::iter::from_fn(move || {
             let axis = usize::from(taken.x * slope.y >= taken.y * slope.x);
             taken[axis] += 1.0;

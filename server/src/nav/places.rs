@@ -178,9 +178,9 @@ fn spread(chosen: &mut Vec<Start>, candidates: Vec<Start>, wanted: usize, spacin
     let mut counted = 0;
     while chosen.len() < wanted.min(treadfall_shared::protocol::MAX_PLAYERS) {
         for start in &chosen[std::mem::replace(&mut counted, chosen.len())..] {
-            gaps.iter_mut()
-                .zip(&candidates)
-                .for_each(|(gap, other)| *gap = gap.min(other.position.distance(start.position)));
+            for (gap, other) in gaps.iter_mut().zip(&candidates) {
+                *gap = gap.min(other.position.distance(start.position));
+            }
         }
         let best = gaps
             .iter()

@@ -24,7 +24,8 @@ pub(super) struct Grid {
 
 impl Grid {
     pub(super) fn over(arena: &Arena) -> Self {
-        let (bounds, solids) = (arena.playable(), arena.solids());
+        let bounds = arena.playable();
+        let solids = arena.solids();
         let size = bounds.size().xz();
         // Each triangle is cut once for each column under it.
         let covered = solids
@@ -164,10 +165,8 @@ impl Spans {
             let [east, south, west, north] = super::DIRECTIONS.map(|way| {
                 terrain.height_at(grid.centre(column) + way.as_vec2() * grid.cell / 2.0)
             });
-            let (top, slope) = (
-                east.max(south).max(west).max(north),
-                Vec2::new(east - west, south - north).length() / grid.cell,
-            );
+            let top = east.max(south).max(west).max(north);
+            let slope = Vec2::new(east - west, south - north).length() / grid.cell;
             let surface = Surface::default();
             self.add(
                 index,
@@ -187,8 +186,8 @@ impl Spans {
     fn add_triangle(&mut self, [a, b, c]: [Vec3; 3], surface: Surface, grid: &Grid) {
         let normal = (b - a).cross(c - a);
         let slope = normal.xz().length() / normal.y.abs().max(1e-9);
-        let (is_top_inverted, is_bottom_inverted) =
-            (normal.y < 0.0, normal.y > 0.0 && slope <= STEEPEST);
+        let is_top_inverted = normal.y < 0.0;
+        let is_bottom_inverted = normal.y > 0.0 && slope <= STEEPEST;
         let mut rest = Polygon::default();
         [a, b, c].into_iter().for_each(|corner| {
             rest.push(
@@ -215,7 +214,9 @@ impl Spans {
 
     /// Puts a span in its column, joining it with those that leave no room for a tank between.
     fn add(&mut self, column: usize, mut span: Span) {
-        let (mut below, mut next, mut layers) = (NONE, self.lowest[column], 0);
+        let mut below = NONE;
+        let mut next = self.lowest[column];
+        let mut layers = 0;
         while let Some(&other) = self
             .pool
             .get(next as usize)
@@ -290,12 +291,15 @@ impl Polygon {
     fn split(&self, axis: usize, cut: f32) -> (Self, Self) {
         let mut parts = [Self::default(); 2];
         for index in 0..self.count {
-            let (from, to) = (self.corners[index], self.corners[(index + 1) % self.count]);
+            let from = self.corners[index];
+            let to = self.corners[(index + 1) % self.count];
             let is_after = from[axis] >= cut;
             parts[usize::from(is_after)].push(from);
             if is_after != (to[axis] >= cut) {
                 let crossing = from.lerp(to, (cut - from[axis]) / (to[axis] - from[axis]));
-                parts.iter_mut().for_each(|part| part.push(crossing));
+                for part in parts.iter_mut() {
+                    part.push(crossing);
+                }
             }
         }
         parts.into()

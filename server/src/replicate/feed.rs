@@ -82,7 +82,9 @@ impl Feed {
             },
             budget: Budget::new(1),
         };
-        ledger.facts().for_each(|fact| feed.learn(fact));
+        for fact in ledger.facts() {
+            feed.learn(fact);
+        }
         feed
     }
 

@@ -76,15 +76,14 @@ impl Ledger {
         self.motions.observe(sight.tanks);
         let mut news = Vec::new();
         for tank in sight.tanks {
-            let (record, owner) = (
-                Record::Status(tank.id, tank.status),
-                Some(tank.status.player),
-            );
+            let record = Record::Status(tank.id, tank.status);
+            let owner = Some(tank.status.player);
             news.extend(self.note(Subject::Tank(tank.id), record, tank.motion.position, owner));
         }
         for &missile in missiles {
             let position = missile.position(sight.tick, 0.0, &sight.setting.definitions);
-            let (subject, owner) = (Subject::Missile(missile.id), Some(missile.player));
+            let subject = Subject::Missile(missile.id);
+            let owner = Some(missile.player);
             news.extend(self.note(subject, Record::Launch(missile), position, owner));
         }
         for &supply in sight.crates {

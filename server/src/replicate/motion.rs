@@ -29,13 +29,12 @@ pub(super) struct Motions {
 
 impl Default for Motions {
     fn default() -> Self {
-        let (movers, tanks, bytes, encoded) = Default::default();
         Self {
-            movers,
-            tanks,
+            movers: Vec::new(),
+            tanks: Vec::new(),
             previous: vec![Default::default(); MAX_PLAYERS],
-            bytes,
-            encoded,
+            bytes: Vec::new(),
+            encoded: Vec::new(),
         }
     }
 }
@@ -55,7 +54,8 @@ impl Motions {
                 0.0
             };
             *before = *tank;
-            let (player, position) = (tank.status.player, tank.motion.position);
+            let player = tank.status.player;
+            let position = tank.motion.position;
             Mover {
                 id: tank.id,
                 player,

@@ -69,7 +69,8 @@ impl Script {
         stage: &Rc<RefCell<Stage>>,
     ) -> Result<Self> {
         let file = mods.mode(mode)?;
-        let (timers, clock) = (Rc::default(), Rc::new(Clock::new()));
+        let timers = Rc::default();
+        let clock = Rc::new(Clock::new());
         let seed = stage.borrow_mut().rng.i32(..);
         let sandbox = Sandbox::new(mods, seed, &clock, |lua| {
             api::install(lua, stage, &timers, &clock)

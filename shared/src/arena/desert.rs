@@ -118,7 +118,8 @@ fn foxhole_spots(def: &TerrainDef, radius: f32, wanted: usize, rng: &mut Rng) ->
 /// Reports the new height of each sample around a foxhole. Its lip is level all the way round, so
 /// a line between two tanks that are lower than their lips always meets the higher one's lip.
 fn dig(def: &TerrainDef, open: &Heightmap, spot: Vec2, mut set: impl FnMut([usize; 2], f32)) {
-    let (lip, reach) = (def.foxhole_radius, def.foxhole_radius * FOXHOLE_REACH);
+    let lip = def.foxhole_radius;
+    let reach = def.foxhole_radius * FOXHOLE_REACH;
     let around = (0..8).map(|n| spot + Vec2::from_angle(n as f32 * TAU / 8.0) * reach * 0.8);
     let level = around.map(|point| open.height_at(point)).sum::<f32>() / 8.0;
     let index = |along: f32| (along / def.cell_size + open.cells()[0] as f32 / 2.0) as usize;

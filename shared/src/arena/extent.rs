@@ -116,7 +116,8 @@ fn detail(map: &Map) -> Option<Bounds> {
     let small =
         triangles.filter(|([a, b, c], _)| a.distance(*b).max(a.distance(*c)) < BACKDROP_EDGE);
     let mut points: Vec<_> = small.map(|([a, b, c], _)| (a + b + c) / 3.0).collect();
-    let (outliers, last) = (points.len() / 200, points.len().checked_sub(1)?);
+    let outliers = points.len() / 200;
+    let last = points.len().checked_sub(1)?;
     let [min, max] = [outliers, last - outliers].map(|rank| {
         Vec3::from_array([0, 1, 2].map(|axis| {
             points

@@ -66,10 +66,13 @@ impl Heightmap {
 
     /// The height of the triangle over `point`, or of the nearest edge for a point outside.
     pub fn height_at(&self, point: Vec2) -> f32 {
-        let (heights, grid) = (self.field().heights(), self.to_grid(point));
+        let heights = self.field().heights();
+        let grid = self.to_grid(point);
         let cell = grid.as_usizevec2().min(self.cells - 1);
-        let (USizeVec2 { x, y: z }, Vec2 { x: u, y: v }) = (cell, grid - cell.as_vec2());
-        let (east, south) = (heights[(z, x + 1)], heights[(z + 1, x)]);
+        let USizeVec2 { x, y: z } = cell;
+        let Vec2 { x: u, y: v } = grid - cell.as_vec2();
+        let east = heights[(z, x + 1)];
+        let south = heights[(z + 1, x)];
         if u + v <= 1.0 {
             heights[(z, x)] * (1.0 - u - v) + east * u + south * v
         } else {
@@ -79,10 +82,8 @@ impl Heightmap {
 
     /// The corners of each cell that touches the rectangle.
     pub(super) fn cells_around(&self, min: Vec2, max: Vec2) -> impl Iterator<Item = [Vec3; 4]> {
-        let (min, end) = (
-            self.to_grid(min).as_usizevec2(),
-            (self.to_grid(max).as_usizevec2() + 1).min(self.cells),
-        );
+        let min = self.to_grid(min).as_usizevec2();
+        let end = (self.to_grid(max).as_usizevec2() + 1).min(self.cells);
         let heights = self.field().heights();
         let at = move |x, z| self.sample_of(heights, x, z);
         (min.x..end.x).flat_map(move |x| {

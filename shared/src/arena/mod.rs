@@ -73,7 +73,8 @@ impl Arena {
             if !strewn.is_empty()
                 && let Ok(solids) = Solids::build(&map.model, &map.readings, strewn.iter().copied())
             {
-                (arena.strewn, arena.solids) = (strewn, solids.map(Arc::new));
+                arena.strewn = strewn;
+                arena.solids = solids.map(Arc::new);
             }
         }
         arena

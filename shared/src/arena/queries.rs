@@ -66,7 +66,8 @@ impl Arena {
             stop_at_penetration: false,
             ..Default::default()
         };
-        let (start, ball) = (Pose::from_translation(from), Ball::new(radius));
+        let start = Pose::from_translation(from);
+        let ball = Ball::new(radius);
         let stop = |shape: &dyn Shape| {
             let hit = cast_shapes(
                 &start,
@@ -80,7 +81,8 @@ impl Arena {
             hit.ok().flatten().map_or(1.0, |hit| hit.time_of_impact)
         };
         // Rapier's cast at a whole heightfield misses some cells that the ball only grazes.
-        let (min, max) = (from.min(to) - radius, from.max(to) + radius);
+        let min = from.min(to) - radius;
+        let max = from.max(to) + radius;
         let cells = self
             .terrain
             .iter()
@@ -97,10 +99,8 @@ impl Arena {
         /// A floor that is this little above the point still counts.
         const SLACK: f32 = 0.3;
         let lowest = self.terrain_height(point).unwrap_or(self.bounds.min.y);
-        let (ray, reach) = (
-            Ray::new(point + Vec3::Y * SLACK, Vec3::NEG_Y),
-            (point.y + SLACK - lowest).max(0.0),
-        );
+        let ray = Ray::new(point + Vec3::Y * SLACK, Vec3::NEG_Y);
+        let reach = (point.y + SLACK - lowest).max(0.0);
         let on_mesh = self
             .solids()
             .and_then(|solids| solids.mesh().cast_local_ray(&ray, reach, false));

@@ -24,7 +24,8 @@ pub(super) fn strew(
     seed: u64,
 ) -> Vec<(usize, Mat4)> {
     let hectares = PI * ring.radius.powi(2) / 10_000.0 * share_within_limits(map, ring);
-    let (mut rng, mut copies) = (Rng::with_seed(!seed), Vec::new());
+    let mut rng = Rng::with_seed(!seed);
+    let mut copies = Vec::new();
     let mut taken: Vec<_> = ring
         .foxholes
         .iter()

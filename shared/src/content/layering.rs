@@ -17,7 +17,8 @@ pub(super) fn read<T: Definition>(mods: &Mods, name: &str) -> Result<T> {
 /// A definition is checked before any that is like it, so that the blame falls on the right file.
 fn gather<T: Definition>(mods: &Mods, name: &str, depth: usize) -> Result<(Table, T)> {
     let path = |name: &str| format!("{}{name}.toml", T::FOLDER);
-    let (mut whole, mut changes) = (Table::new(), Vec::new());
+    let mut whole = Table::new();
+    let mut changes = Vec::new();
     // From the top down, as far as the first that is like another: nothing under that counts.
     for file in mods.versions(&path(name)).rev() {
         let mut own: Table = parse_toml(&file.label, file.text()?)?;
@@ -42,10 +43,9 @@ fn gather<T: Definition>(mods: &Mods, name: &str, depth: usize) -> Result<(Table
         whole = gather::<T>(mods, like, depth + 1)?.0;
         break;
     }
-    changes
-        .into_iter()
-        .rev()
-        .for_each(|own| overlay(&mut whole, own));
+    for own in changes.into_iter().rev() {
+        overlay(&mut whole, own);
+    }
     let top = mods.file(&path(name)).context("the file is listed")?;
     let definition: T = whole
         .clone()

@@ -28,7 +28,9 @@ impl Looks {
     /// Reads every model, so that a broken one is found before any client is sent it.
     pub fn of(mods: &Mods, definitions: &Definitions) -> Result<Self> {
         let mut all = Self::default();
-        mods.layers.iter().for_each(|layer| all.lay(&layer.files));
+        for layer in &mods.layers {
+            all.lay(&layer.files);
+        }
         let package = all.package()?;
         let named = definitions
             .models()

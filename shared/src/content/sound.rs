@@ -80,14 +80,12 @@ fn decode(file: &File, room: usize) -> Result<Clip> {
         "it has {rate} samples a second, and not 1,000 to 768,000"
     );
 
-    let (mut clip, mut samples) = (
-        Clip {
-            rate,
-            middle: Vec::new(),
-            side: Vec::new(),
-        },
-        Vec::new(),
-    );
+    let mut clip = Clip {
+        rate,
+        middle: Vec::new(),
+        side: Vec::new(),
+    };
+    let mut samples = Vec::new();
     while let Some(packet) = format.next_packet()? {
         if packet.track_id == id {
             let decoded = decoder.decode(&packet)?;

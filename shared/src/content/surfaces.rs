@@ -48,14 +48,13 @@ pub struct SurfaceDef {
 
 impl Default for SurfaceDef {
     fn default() -> Self {
-        let (aliases, drag, bounce, damage, effect) = Default::default();
         Self {
-            aliases,
+            aliases: Vec::new(),
             grip: 1.0,
-            drag,
-            bounce,
-            damage,
-            effect,
+            drag: 0.0,
+            bounce: 0.0,
+            damage: 0.0,
+            effect: Effect::default(),
             dust: "dust".into(),
             sound: "tracks-sand".into(),
             tracks: 0.25,

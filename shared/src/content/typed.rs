@@ -37,7 +37,8 @@ fn read<T: DeserializeOwned>(text: &str, change: impl FnOnce(&mut DeTable)) -> R
 /// Letter case counts in no key, nor in a choice among fixed words, and `4.0` is as good as `4`.
 fn respell<'a>(table: &mut DeTable<'a>, text: &'a str) -> Result<(), Fault> {
     for (key, mut value) in std::mem::take(table) {
-        let (span, name) = (key.span(), key.get_ref().to_lowercase());
+        let span = key.span();
+        let name = key.get_ref().to_lowercase();
         match value.get_mut() {
             DeValue::String(word) if CHOICES.contains(&&*name) => {
                 *word = word.to_lowercase().into()

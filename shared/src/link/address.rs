@@ -28,10 +28,8 @@ impl Address {
     /// Looks up an invite, or a host name or an IP address with or without a port.
     pub fn resolve(typed: &str) -> Result<Self> {
         if !typed.contains('@') {
-            let (name, candidates) = (
-                with_port(typed, DEFAULT_PORT),
-                resolve(typed, DEFAULT_PORT)?,
-            );
+            let name = with_port(typed, DEFAULT_PORT);
+            let candidates = resolve(typed, DEFAULT_PORT)?;
             return Ok(Self {
                 name,
                 candidates,

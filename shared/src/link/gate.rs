@@ -19,9 +19,11 @@ const MAX_FOR_ONE_ADDRESS: usize = 48;
 const ARRIVALS: Rate = Rate::new(64, 100);
 
 pub(super) async fn accept(endpoint: Endpoint, ids: Arc<AtomicU64>, reports: Reports) {
-    let (started, mut arrivals) = (Instant::now(), Allowances::default());
+    let started = Instant::now();
+    let mut arrivals = Allowances::default();
     // Each connection holds a ticket with its address, and while it shakes hands a share of this.
-    let (mut tickets, handshakes) = (Vec::<Weak<Option<IpAddr>>>::new(), Arc::new(()));
+    let mut tickets = Vec::<Weak<Option<IpAddr>>>::new();
+    let handshakes = Arc::new(());
     while let Some(incoming) = endpoint.accept().await {
         let ip = incoming.remote_address().ip();
         let home = household(ip);
@@ -43,14 +45,12 @@ pub(super) async fn accept(endpoint: Endpoint, ids: Arc<AtomicU64>, reports: Rep
         if !has_room || !arrivals.take(ip, ARRIVALS, started.elapsed()) {
             incoming.refuse();
         } else if let Ok(connecting) = incoming.accept() {
-            let (ticket, run) = (
-                Arc::new(home),
-                peer::run(
-                    next_id(&ids),
-                    connecting,
-                    Arc::clone(&handshakes),
-                    reports.clone(),
-                ),
+            let ticket = Arc::new(home);
+            let run = peer::run(
+                next_id(&ids),
+                connecting,
+                Arc::clone(&handshakes),
+                reports.clone(),
             );
             tickets.push(Arc::downgrade(&ticket));
             tokio::spawn(async move {

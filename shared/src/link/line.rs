@@ -31,20 +31,18 @@ pub struct Line<'a> {
 impl<'a> Line<'a> {
     /// It goes by the player's key.
     pub fn new(server: &'a Address, home: &'a Home) -> Result<Self> {
-        let (current, attempts, guides, introduced, stranger, refusal, dialled) =
-            Default::default();
         let network = Network::new(&Identity::of_player(home)?)?;
         Ok(Self {
             server,
             home,
             network,
-            current,
-            attempts,
-            guides,
-            introduced,
-            stranger,
-            refusal,
-            dialled,
+            current: None,
+            attempts: Vec::new(),
+            guides: Vec::new(),
+            introduced: None,
+            stranger: None,
+            refusal: None,
+            dialled: None,
         })
     }
 
@@ -114,7 +112,8 @@ impl<'a> Line<'a> {
         {
             return Ok(());
         }
-        let (is_first, mut failure) = (self.dialled.replace(Instant::now()).is_none(), None);
+        let is_first = self.dialled.replace(Instant::now()).is_none();
+        let mut failure = None;
         let mut keep = |dialled: Result<_>| dialled.map_err(|error| failure = Some(error)).ok();
         self.attempts = self
             .server

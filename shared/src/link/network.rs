@@ -61,14 +61,13 @@ impl Network {
             .on_thread_park(move || on_idle.notify_waiters())
             .build()?;
         let (reports, inbox) = mpsc::channel(MAX_QUEUED_EVENTS);
-        let (peers, endpoints, ids) = Default::default();
         Ok(Self {
             identity: identity.clone(),
             dialling: transport::client_config(identity)?,
             socket: None,
-            peers,
-            endpoints,
-            ids,
+            peers: HashMap::new(),
+            endpoints: HashMap::new(),
+            ids: Arc::default(),
             reports,
             inbox,
             idle,
@@ -159,10 +158,8 @@ impl Network {
 
     fn connect(&self, endpoint: &Endpoint, server: SocketAddr) -> Result<ConnectionId> {
         let _inside = self.runtime.enter();
-        let (connecting, id) = (
-            endpoint.connect_with(self.dialling.clone(), server, "treadfall")?,
-            next_id(&self.ids),
-        );
+        let connecting = endpoint.connect_with(self.dialling.clone(), server, "treadfall")?;
+        let id = next_id(&self.ids);
         self.runtime
             .spawn(peer::run(id, connecting, (), self.reports.clone()));
         Ok(id)

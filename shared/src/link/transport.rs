@@ -29,7 +29,8 @@ pub(super) fn server_config(identity: &Identity) -> Result<ServerConfig> {
 }
 
 pub(super) fn client_config(identity: &Identity) -> Result<ClientConfig> {
-    let ((certificate, key), verifier) = (identity.certify()?, OwnsItsKey::new());
+    let (certificate, key) = identity.certify()?;
+    let verifier = OwnsItsKey::new();
     let mut tls = rustls::ClientConfig::builder_with_provider(Arc::clone(&verifier.0))
         .with_protocol_versions(&[&rustls::version::TLS13])?
         .dangerous()

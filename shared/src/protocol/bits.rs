@@ -64,10 +64,8 @@ pub(super) trait Coder {
 
     /// Visits a number in place. What comes out is finite and within the scale's limit.
     fn real(&mut self, field: &mut f32, scale: Scale) -> Coded {
-        let (unit, limit) = (
-            (1 << scale.fraction) as f32,
-            1 << (scale.limit + scale.fraction),
-        );
+        let unit = (1 << scale.fraction) as f32;
+        let limit = 1 << (scale.limit + scale.fraction);
         let steps = ((*field * unit).round_ties_even() as i32).clamp(-limit, limit);
         let order = (scale.fraction as i32 + scale.usual + 1).max(0) as u32;
         *field = self.signed(steps, order)?.clamp(-limit, limit) as f32 / unit;

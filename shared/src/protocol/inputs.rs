@@ -104,7 +104,8 @@ fn code_inputs(coder: &mut impl Coder, inputs: &mut Vec<Input>) -> Coded {
     for (index, slot) in inputs.iter_mut().enumerate() {
         let mut input = base;
         if coder.flag((slot.throttle, slot.steer) != (base.throttle, base.steer))? {
-            (input.throttle, input.steer) = (slot.throttle, slot.steer);
+            input.throttle = slot.throttle;
+            input.steer = slot.steer;
             code_levers(coder, &mut input)?;
         }
         if coder.flag((slot.yaw, slot.pitch) != (base.yaw, base.pitch))? {

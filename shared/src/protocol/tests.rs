@@ -34,7 +34,9 @@ fn tank(rng: &mut Rng) -> Tank {
         spin: vector(rng, 8.0),
     };
     let angles = vector(rng, 1.0);
-    let (reload, pulls, fired) = (rng.u16(..), rng.u8(..16), rng.u8(..));
+    let reload = rng.u16(..);
+    let pulls = rng.u8(..16);
+    let fired = rng.u8(..);
     let turret = Turret {
         yaw: angles.x * 3.1,
         pitch: angles.y,
@@ -60,14 +62,18 @@ fn tank(rng: &mut Rng) -> Tank {
 fn snapshot_bytes(header: Header, records: &[Record]) -> Vec<u8> {
     let mut bytes = Vec::new();
     header.encode(&mut bytes);
-    records.iter().for_each(|record| record.encode(&mut bytes));
+    for record in records.iter() {
+        record.encode(&mut bytes);
+    }
     bytes
 }
 
 fn snapshot(rng: &mut Rng) -> Snapshot {
     let mut tank = tank(rng);
     quantise(&mut tank);
-    let (origin, velocity, since) = (vector(rng, 500.0), vector(rng, 60.0), Tick(rng.u32(..)));
+    let origin = vector(rng, 500.0);
+    let velocity = vector(rng, 60.0);
+    let since = Tick(rng.u32(..));
     let mut missile = Missile {
         launched: since,
         origin,
@@ -158,7 +164,9 @@ fn every_whole_number_survives_every_order() {
         .chain([0, -1, i32::MIN, i32::MAX].repeat(20))
         .enumerate()
     {
-        let (order, mut bytes, mut read) = (index as u32 % 21, Vec::new(), 0);
+        let order = index as u32 % 21;
+        let mut bytes = Vec::new();
+        let mut read = 0;
         Writer::append(&mut bytes, |writer| writer.signed(value, order).map(drop));
         Reader::take(&mut &bytes[..], |reader| {
             reader.signed(0, order).map(|n| read = n)
@@ -302,7 +310,9 @@ fn damaged_bytes_are_refused_or_give_legal_values() {
 fn acknowledgements_overlap_only_on_a_shared_snapshot() {
     let set = |ticks: &[u32]| {
         let mut acks = Acks::default();
-        ticks.iter().for_each(|&tick| acks.add(Tick(tick)));
+        for &tick in ticks.iter() {
+            acks.add(Tick(tick));
+        }
         acks
     };
     assert!(set(&[10, 14]).overlaps(set(&[8, 10, 16])));

@@ -12,7 +12,8 @@ const MISSILE_RADIUS: f32 = 0.25;
 
 /// The direction that is `yaw` radians to the left of +Z and `pitch` radians up.
 pub fn direction(yaw: f32, pitch: f32) -> Vec3 {
-    let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch)) = (yaw.sin_cos(), pitch.sin_cos());
+    let (sin_yaw, cos_yaw) = yaw.sin_cos();
+    let (sin_pitch, cos_pitch) = pitch.sin_cos();
     Vec3::new(sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch)
 }
 
@@ -97,11 +98,10 @@ pub fn first_obstacle<'a>(
 pub fn landing(shooter: &Tank, sight: &Sight) -> Obstacle {
     /// Seconds of flight that are taken as straight. The arc strays from that by under 2 cm.
     const STRIDE: f32 = 0.1;
-    let (definitions, kind) = (&sight.setting.definitions, shooter.status.kind);
-    let (origin, weapon) = (
-        shooter.hinge(definitions.tank(kind)),
-        definitions.weapon(shooter.status.weapon),
-    );
+    let definitions = &sight.setting.definitions;
+    let kind = shooter.status.kind;
+    let origin = shooter.hinge(definitions.tank(kind));
+    let weapon = definitions.weapon(shooter.status.weapon);
     let at = |seconds: f32| position(origin, shooter.barrel() * weapon.speed, weapon, seconds);
     let mut strides = (0..(weapon.fuse / STRIDE) as u32).map(|stride| stride as f32 * STRIDE);
     let obstacle = strides.find_map(|seconds| {

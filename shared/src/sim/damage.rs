@@ -18,10 +18,8 @@ pub(super) fn deal(
         let Event::Exploded(blast) = events[index] else {
             continue;
         };
-        let (weapon, by) = (
-            setting.definitions.weapon(blast.missile.weapon),
-            blast.missile.player,
-        );
+        let weapon = setting.definitions.weapon(blast.missile.weapon);
+        let by = blast.missile.player;
         events.extend(surface::crossing(Thing::Missile(by), blast.surface, true));
         missile::splash(&blast, world, physics, setting, |tank, strength| {
             if spares(by, tank.status.player) {
@@ -50,7 +48,8 @@ pub(super) fn hurt(
     tick: Tick,
     events: &mut Vec<Event>,
 ) {
-    let (player, amount) = (tank.status.player, damage.min(tank.status.health));
+    let player = tank.status.player;
+    let amount = damage.min(tank.status.health);
     if amount == 0 || tank.is_shielded(tick) {
         return;
     }

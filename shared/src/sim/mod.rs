@@ -207,9 +207,9 @@ impl Sim {
 
     pub fn retain_props(&mut self, keep: impl Fn(PropId) -> bool) {
         let unwanted = self.matching(|prop: &Prop| !keep(prop.id));
-        unwanted
-            .into_iter()
-            .for_each(|entity| self.remove_body(entity));
+        for entity in unwanted {
+            self.remove_body(entity);
+        }
     }
 
     pub fn props(&self) -> Vec<Prop> {
@@ -218,7 +218,9 @@ impl Sim {
 
     pub fn retain_tanks(&mut self, keep: impl Fn(TankId) -> bool) {
         let unwanted: Vec<_> = self.tanks.keys().copied().filter(|&id| !keep(id)).collect();
-        unwanted.into_iter().for_each(|id| self.remove_tank(id));
+        for id in unwanted {
+            self.remove_tank(id);
+        }
     }
 
     pub fn set_input(&mut self, id: TankId, input: Input) {

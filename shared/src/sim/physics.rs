@@ -202,6 +202,7 @@ fn hull_contact(tank: &Tank, setting: &Setting) -> Option<Surface> {
 
 /// The height of the hull's middle, and half its size.
 fn hull_box(def: &TankDef) -> (f32, Vec3) {
-    let (bottom, top) = (def.clearance, def.size.y * HULL_TOP);
+    let bottom = def.clearance;
+    let top = def.size.y * HULL_TOP;
     ((top + bottom) / 2.0, def.size.with_y(top - bottom) / 2.0)
 }

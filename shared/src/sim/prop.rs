@@ -53,7 +53,8 @@ pub(super) fn shape(def: &PropDef) -> SharedShape {
 /// Finds what each prop is rolling on, and slows it accordingly.
 pub(super) fn roll(world: &mut World, physics: &mut Physics, setting: &Setting) {
     for (prop, body, footing) in world.query_mut::<(&Prop, &Body, &mut Footing)>() {
-        let (def, motion) = (setting.definitions.prop(prop.kind), &prop.motion);
+        let def = setting.definitions.prop(prop.kind);
+        let motion = &prop.motion;
         // On a slope, the ground straight below is farther off than the ground that it touches.
         let ground = setting.arena.ray(
             motion.position,
@@ -82,10 +83,8 @@ pub(super) fn roll(world: &mut World, physics: &mut Physics, setting: &Setting) 
 pub(super) fn strike(from: Vec3, to: Vec3, world: &World, setting: &Setting) -> Option<f32> {
     let (direction, reach) = (to - from).normalize_and_length();
     let distance = |prop: &Prop| {
-        let (def, pose) = (
-            setting.definitions.prop(prop.kind),
-            Pose::from_parts(prop.motion.position, prop.motion.rotation()),
-        );
+        let def = setting.definitions.prop(prop.kind);
+        let pose = Pose::from_parts(prop.motion.position, prop.motion.rotation());
         let is_near = from.distance(prop.motion.position) < reach + def.half_size().length();
         is_near.then(|| shape(def).cast_ray(&pose, &Ray::new(from, direction), reach, true))?
     };

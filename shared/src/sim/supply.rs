@@ -50,7 +50,8 @@ impl Crate {
         tick: Tick,
         setting: &Setting,
     ) -> Self {
-        let (def, arena) = (setting.definitions.supply(kind), &setting.arena);
+        let def = setting.definitions.supply(kind);
+        let arena = &setting.arena;
         let (canopy, radius) = def.canopy();
         let height =
             (arena.headroom(target, def.drop_height + canopy + radius) - canopy - radius).max(0.5);
@@ -175,7 +176,8 @@ pub(super) fn collect(
         });
         let taker = touching.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         if let Some(tank) = taker.and_then(|(_, taker)| tanks.get_mut(taker)) {
-            let (status, definitions) = (&mut tank.status, &setting.definitions);
+            let status = &mut tank.status;
+            let definitions = &setting.definitions;
             if let Some(Ok(weapon)) = def
                 .weapon
                 .as_deref()

@@ -190,7 +190,8 @@ impl Tank {
 
     /// The point of that box that is nearest to `point`.
     pub fn nearest_point(&self, point: Vec3, def: &TankDef) -> Vec3 {
-        let (middle, rotation) = (self.middle(def), self.motion.rotation());
+        let middle = self.middle(def);
+        let rotation = self.motion.rotation();
         let local = rotation.inverse() * (point - middle);
         middle + rotation * local.clamp(-def.size / 2.0, def.size / 2.0)
     }

@@ -53,10 +53,8 @@ pub(super) fn fire(world: &mut World, setting: &Setting, tick: Tick, events: &mu
 }
 
 fn launch(tank: &mut Tank, setting: &Setting, tick: Tick) -> Missile {
-    let (def, weapon) = (
-        setting.definitions.tank(tank.status.kind),
-        setting.definitions.weapon(tank.status.weapon),
-    );
+    let def = setting.definitions.tank(tank.status.kind);
+    let weapon = setting.definitions.weapon(tank.status.weapon);
     let mut missile = Missile {
         id: MissileId {
             tank: tank.id,

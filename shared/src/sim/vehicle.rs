@@ -32,7 +32,8 @@ pub struct Wheel {
 
 /// Lets each wheel down onto the ground: the left three from the front, then the right three.
 pub fn wheels(motion: &Motion, def: &TankDef, arena: &Arena) -> [Wheel; WHEELS] {
-    let (rotation, wheels) = (motion.rotation(), &def.wheels);
+    let rotation = motion.rotation();
+    let wheels = &def.wheels;
     let down = rotation * Vec3::NEG_Y;
     // Rays start inside the hull, so that they are above the ground even in a hard landing.
     let height = def.size.y / 2.0;
@@ -118,7 +119,8 @@ fn forces(
     let sliding = motion
         .velocity
         .reject_from_normalized(along_ground * Vec3::Y);
-    let (mut force, mut torque) = (-sliding * drag * def.mass, Vec3::ZERO);
+    let mut force = -sliding * drag * def.mass;
+    let mut torque = Vec3::ZERO;
     for (wheel, load) in wheels.iter().zip(loads) {
         let Some(ground) = wheel.ground.filter(|_| load > 0.0) else {
             continue;
@@ -168,8 +170,10 @@ struct Demand {
 
 impl Demand {
     fn of(motion: &Motion, along_ground: Quat, input: Input, def: &TankDef, drag: f32) -> Self {
-        let (drive, to_ground) = (&def.drive, along_ground.inverse());
-        let (velocity, spin) = (to_ground * motion.velocity, to_ground * motion.spin);
+        let drive = &def.drive;
+        let to_ground = along_ground.inverse();
+        let velocity = to_ground * motion.velocity;
+        let spin = to_ground * motion.spin;
         // Cancelling gravity outright holds a tank still on a slope, where drag alone would creep.
         let slope = to_ground * Vec3::Y * GRAVITY;
 

@@ -36,10 +36,8 @@ pub(crate) fn scripts() {
             "treadfall-server simulate --mode {mode} --map {map} --bots 64 --seconds 120 --json"
         ))
         .json();
-        let (tick, script) = (
-            (children_cpu_ms() - before) / 7200.0,
-            report["script_ms"].as_f64().unwrap(),
-        );
+        let tick = (children_cpu_ms() - before) / 7200.0;
+        let script = report["script_ms"].as_f64().unwrap();
         println!(
             "{mode}: {script:.4} ms of {tick:.3}, {:.1}%",
             100.0 * script / tick
@@ -49,7 +47,8 @@ pub(crate) fn scripts() {
 
 /// A server with `joiners` whole clients, and `drones` more connections from one swarm.
 pub(crate) fn serve(joiners: usize, drones: usize, pinning: &str) {
-    let (host, length) = (Host::isolated(), WARM_UP + WINDOW + 2.0);
+    let host = Host::isolated();
+    let length = WARM_UP + WINDOW + 2.0;
     count_traffic(&host);
     let mut server = host.start(&format!(
         "{pinning} treadfall-server --bind 127.0.0.1:27876 --max-players 256 --json"
@@ -148,7 +147,8 @@ fn traffic(host: &Host) -> [f64; 2] {
 
 /// With no arguments and nobody in it, on a LAN.
 pub(crate) fn idle() {
-    let (host, neighbour) = (Host::isolated(), Host::isolated());
+    let host = Host::isolated();
+    let neighbour = Host::isolated();
     host.wire(&neighbour, "cable", ["10.1.0.1/24", "10.1.0.2/24"]);
     let server = host.start("treadfall-server");
     server.wait_for("listening on");

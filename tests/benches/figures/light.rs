@@ -57,7 +57,8 @@ pub(crate) fn first() {
         }
         .closed(0)
         .unwrap();
-        let (setting, folder) = (setup.content.setting(0), tempfile::tempdir().unwrap());
+        let setting = setup.content.setting(0);
+        let folder = tempfile::tempdir().unwrap();
         let [rough, cached] = [(); 2].map(|()| {
             let started = Instant::now();
             let mut baking =
@@ -80,10 +81,8 @@ pub(crate) fn growth() {
         (150_000, [138, 69, 69]),
         (1_500_000, [64, 32, 32]),
     ] {
-        let (folder, model) = (
-            tempfile::tempdir().unwrap(),
-            saved(&landscape(triangles, 120.0)),
-        );
+        let folder = tempfile::tempdir().unwrap();
+        let model = saved(&landscape(triangles, 120.0));
         std::fs::copy(&model, folder.path().join("land.glb")).unwrap();
         let manifest = format!(
             "[sky]\n[[light_volumes]]\nmin = [-60, -2, -60]\nmax = [60, 14, 60]\ncells = {cells:?}"

@@ -56,10 +56,8 @@ const LIMITS: &[Limit] = &[
     }),
     ("objects", [199_990, 2_000_000], |count, folder| {
         let mut level = Level::floor(300.0);
-        let (mesh, mut rng) = (
-            level.mesh("Stone", &glam::Vec3::AXES, &[0, 1, 2]),
-            fastrand::Rng::with_seed(1),
-        );
+        let mesh = level.mesh("Stone", &glam::Vec3::AXES, &[0, 1, 2]);
+        let mut rng = fastrand::Rng::with_seed(1);
         let shard = |level: Level, _| {
             level.node(
                 json!({ "mesh": mesh, "translation": [rng.i32(-150..0), 0, rng.i32(-150..150)] }),
@@ -252,7 +250,8 @@ pub(crate) fn write(folder: &Path, files: impl IntoIterator<Item = (impl AsRef<P
 /// A floor that is spread over this many files, each unlike the others.
 pub(crate) fn scattered(count: usize) -> Vec<(String, Bytes)> {
     let mut level = Level::floor(60.0);
-    let (mut files, floor) = (Vec::new(), level.binary.clone());
+    let mut files = Vec::new();
+    let floor = level.binary.clone();
     level.json["buffers"] = json!([]);
     for number in 0..count {
         let name = format!("{number}.bin");

@@ -52,12 +52,11 @@ pub(crate) fn load() {
 
 /// From a save until a client of a dedicated server has fetched the map and plays on it.
 pub(crate) fn save() {
-    let (file, folder) = (
-        saved(&landscape(150_000, 250.0)),
-        tempfile::tempdir().unwrap(),
-    );
+    let file = saved(&landscape(150_000, 250.0));
+    let folder = tempfile::tempdir().unwrap();
     let (_server, address) = Program::server(&format!("--bots 3 --map {}", file.path().display()));
-    let (home, address) = (Home::at(folder.path()), Address::resolve(&address).unwrap());
+    let home = Home::at(folder.path());
+    let address = Address::resolve(&address).unwrap();
     let remote = Remote::new(treadfall::app::hello(1, None, None), &home).unwrap();
     let wait_for_width = |width: f32| {
         let is_there = || {

@@ -22,11 +22,11 @@ const ROTATION: [(&str, &str); 6] = [
 
 pub(crate) fn simulated() {
     const LOOK: Duration = Duration::from_millis(100);
-    let (mut game, mut rng) = (
-        Scenario::new("deathmatch").link(Conditions::BAD).start(),
-        Rng::with_seed(1),
-    );
-    let (mut matches, mut visits, mut memory) = (0, 0, Vec::new());
+    let mut game = Scenario::new("deathmatch").link(Conditions::BAD).start();
+    let mut rng = Rng::with_seed(1);
+    let mut matches = 0;
+    let mut visits = 0;
+    let mut memory = Vec::new();
     game.server.policy.fill = TANKS;
     for look in 0..6 * 36_000 {
         if look % 300 == 0 {
@@ -106,10 +106,8 @@ fn inspect(game: &mut Game) {
     let stage = game.stage();
     let arena = &stage.sim.setting().arena;
     for tank in stage.sim.tanks() {
-        let (motion, def) = (
-            tank.motion,
-            stage.sim.setting().definitions.tank(tank.status.kind),
-        );
+        let motion = tank.motion;
+        let def = stage.sim.setting().definitions.tank(tank.status.kind);
         let is_finite = motion.position.is_finite()
             && motion.velocity.is_finite()
             && motion.rotation().is_finite();
@@ -158,8 +156,9 @@ pub(crate) fn real() {
             "treadfall join {address} --headless --autopilot --seconds {LENGTH} --json"
         ))
     });
-    let (began, mut rng, mut memory) =
-        (Instant::now(), Rng::with_seed(1), [Vec::new(), Vec::new()]);
+    let began = Instant::now();
+    let mut rng = Rng::with_seed(1);
+    let mut memory = [Vec::new(), Vec::new()];
     while began.elapsed() < seconds(LENGTH - 10.0) {
         let _swarm = Program::start(&format!(
             "treadfall swarm {address} --clients 4 --seconds {}",
@@ -171,9 +170,9 @@ pub(crate) fn real() {
             memory[1].push(memory_mib(stayers[1].id()));
         }
     }
-    stayers
-        .iter_mut()
-        .for_each(|client| println!("client: {}", client.finish().json()));
+    for client in stayers.iter_mut() {
+        println!("client: {}", client.finish().json());
+    }
     let outcome = server.terminate();
     assert!(
         !outcome.log.contains(" ERROR ") && !outcome.log.contains("panicked"),

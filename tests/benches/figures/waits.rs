@@ -30,7 +30,8 @@ pub(crate) fn join() {
         saved(&landscape(1_000_000, 400.0)).path().to_str().unwrap(),
     );
     for (count, size) in [(9_800, 0), (1, 200 << 20)] {
-        let (folder, mut files) = (tempfile::tempdir().unwrap(), scattered(count));
+        let folder = tempfile::tempdir().unwrap();
+        let mut files = scattered(count);
         files[0].1 = [&files[0].1[..], &vec![7; size]].concat().into();
         write(folder.path(), files);
         time_joining(
@@ -41,7 +42,8 @@ pub(crate) fn join() {
 }
 
 fn time_joining(name: &str, map: &str) {
-    let (began, home) = (Instant::now(), tempfile::tempdir().unwrap());
+    let began = Instant::now();
+    let home = tempfile::tempdir().unwrap();
     let (_server, address) = Program::server(&format!("--map {map}"));
     let start = began.elapsed();
     let line = format!(
@@ -83,7 +85,9 @@ pub(crate) fn menus() {
     sofa.tap(KeyCode::Space);
     for map in maps().into_iter().rev() {
         sofa.shell.menus.settings.choices.map.clone_from(&map);
-        let (began, mut longest, mut frames_since) = (Instant::now(), Duration::ZERO, 0);
+        let began = Instant::now();
+        let mut longest = Duration::ZERO;
+        let mut frames_since = 0;
         while frames_since < 3 {
             let frame = Instant::now();
             sofa.shell.advance(TICK);

@@ -61,8 +61,9 @@ fn a_different_protocol_version() {
             }
             game.handle(started.elapsed(), id, event);
         });
-        game.outgoing()
-            .for_each(|(id, packet)| network.send(id, packet));
+        for (id, packet) in game.outgoing() {
+            network.send(id, packet);
+        }
     }
     client.finish().assert_failed_with(&[
         &address.to_string(),

@@ -4,7 +4,8 @@ use crate::harness::{Level, Program};
 
 #[test]
 fn a_new_map_checks_clean_is_downloaded_once_and_reloads_when_saved() {
-    let (root, home) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let root = tempfile::tempdir().unwrap();
+    let home = tempfile::tempdir().unwrap();
     let folder = root.path().join("mine");
     let new = format!("treadfall new map {}", folder.display());
     assert_eq!(Program::run(&new).status, Some(0));
@@ -48,7 +49,8 @@ fn a_new_map_checks_clean_is_downloaded_once_and_reloads_when_saved() {
 #[test]
 fn check_fails_only_when_the_map_cannot_be_loaded() {
     let root = tempfile::tempdir().unwrap();
-    let (path, tiny) = (root.path().join("tiny.glb"), Level::floor(1.0).glb());
+    let path = root.path().join("tiny.glb");
+    let tiny = Level::floor(1.0).glb();
     std::fs::write(&path, &tiny).unwrap();
     assert_eq!(
         Program::run(&format!("treadfall check {} --json", path.display())).json()["problems"][0]["severity"],

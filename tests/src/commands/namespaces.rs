@@ -4,7 +4,8 @@ use crate::harness::Host;
 
 /// A server's host with two addresses, wired to a client's host.
 fn network() -> (Host, Host) {
-    let (server, client) = (Host::isolated(), Host::isolated());
+    let server = Host::isolated();
+    let client = Host::isolated();
     server.ip(&format!(
         "link add wire type veth peer name wire netns {}",
         client.id()
@@ -71,8 +72,10 @@ fn a_restarted_server_is_recognised_and_an_impostor_is_refused() {
 #[test]
 #[ignore = "needs root and iproute2, for network namespaces"]
 fn localhost_works_whichever_family_it_has_first_and_whichever_the_server_is_on() {
-    let (host, folder) = (Host::isolated(), tempfile::tempdir().unwrap());
-    let (hosts, script) = (folder.path().join("hosts"), folder.path().join("script"));
+    let host = Host::isolated();
+    let folder = tempfile::tempdir().unwrap();
+    let hosts = folder.path().join("hosts");
+    let script = folder.path().join("script");
     std::fs::write(
         &script,
         format!("mount --bind {} /etc/hosts && exec \"$@\"", hosts.display()),

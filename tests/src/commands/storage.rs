@@ -33,11 +33,9 @@ struct Site {
 
 impl Site {
     fn new() -> Self {
-        let (host, home, map) = (
-            Host::isolated(),
-            tempfile::tempdir().unwrap(),
-            tempfile::tempdir().unwrap(),
-        );
+        let host = Host::isolated();
+        let home = tempfile::tempdir().unwrap();
+        let map = tempfile::tempdir().unwrap();
         host.ip(&format!("address add {SERVER}/32 dev lo"));
         fs::write(map.path().join("a.glb"), Level::landscape(40, 60.0).glb()).unwrap();
         let server = host.start(&format!(
@@ -111,7 +109,8 @@ impl Site {
             )
         };
         let is_killed = |&count: &usize| {
-            let (before, outcome) = (self.stored(), run(&killer(count)));
+            let before = self.stored();
+            let outcome = run(&killer(count));
             assert!(matches!(outcome.status, None | Some(0)), "{}", outcome.log);
             assert!(before.keys().all(|path| path.exists()));
             outcome.status.is_none()
@@ -169,7 +168,8 @@ fn a_full_disk_or_a_read_only_home_is_reported_and_the_game_goes_on() {
         ("cat /dev/zero >filler || true", "No space left"),
         ("mount -o remount,ro .", "Read-only"),
     ] {
-        let (site, scripts) = (Site::new(), tempfile::tempdir().unwrap());
+        let site = Site::new();
+        let scripts = tempfile::tempdir().unwrap();
         let before = on_a_small_disk(site.home.path(), mishap, scripts.path());
         let stored = site.stored();
         for outcome in [
@@ -211,9 +211,9 @@ fn servers_that_share_a_home_lose_none_of_each_others_bans() {
         home.path().display()
     );
     let servers = [(); 3].map(|()| Program::start(&line));
-    servers
-        .iter()
-        .for_each(|server| _ = server.wait_for("listening on"));
+    for server in servers.iter() {
+        _ = server.wait_for("listening on");
+    }
     for key in 0..36 {
         servers[key % 3].type_line(&format!("ban {key:032}"));
     }

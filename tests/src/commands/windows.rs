@@ -28,7 +28,8 @@ fn yard() -> TempDir {
 #[test]
 #[ignore = "needs Xvfb, xdotool and OpenGL"]
 fn two_windows_join_a_server_and_the_one_with_the_keyboard_wins_a_round() {
-    let (yard, desktops) = (yard(), [Desktop::start(), Desktop::start()]);
+    let yard = yard();
+    let desktops = [Desktop::start(), Desktop::start()];
     let (server, address) =
         Program::server(&format!("--mode duel --map {}", yard.path().display()));
     let _sitter = desktops[0].open(&format!(
@@ -89,7 +90,8 @@ fn assert_ended_well(mut game: Program) -> String {
 #[test]
 #[ignore = "needs Xvfb, xdotool and OpenGL"]
 fn from_launch_through_the_lobby_two_players_drive_then_pause_and_quit() {
-    let (desktop, home) = (Desktop::start(), tempfile::tempdir().unwrap());
+    let desktop = Desktop::start();
+    let home = tempfile::tempdir().unwrap();
     let game = at_menu(&desktop, "", &home);
     desktop.xdotool("key Down Return slash space slash Return");
     game.wait_for("match started");
@@ -129,7 +131,8 @@ fn picture_and_pointer_agree_at_any_scale() {
 #[test]
 #[ignore = "needs Xvfb, xdotool, OpenGL and ALSA"]
 fn a_sound_card_that_comes_late_gets_the_games_real_output() {
-    let (desktop, home) = (Desktop::start(), tempfile::tempdir().unwrap());
+    let desktop = Desktop::start();
+    let home = tempfile::tempdir().unwrap();
     let [config, pipe] =
         ["alsa.conf", "sound.raw"].map(|name| home.path().join(name).display().to_string());
     std::fs::write(&config, "").unwrap();
@@ -183,7 +186,8 @@ fn a_sound_card_that_comes_late_gets_the_games_real_output() {
 fn the_mouse_aims_by_raw_motion_while_another_program_holds_the_pointer() {
     use x11rb::protocol::xproto::{ConnectionExt, EventMask, GrabMode, GrabStatus};
 
-    let (folder, desktop) = (tempfile::tempdir().unwrap(), Desktop::start());
+    let folder = tempfile::tempdir().unwrap();
+    let desktop = Desktop::start();
     let (rival, _) = x11rb::connect(Some(&desktop.display)).unwrap();
     let root = x11rb::connection::Connection::setup(&rival).roots[0].root;
     let grab = rival.grab_pointer(

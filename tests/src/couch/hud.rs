@@ -51,11 +51,11 @@ fn no_hud_covers_the_aim_in_any_layout() {
         ] {
             for stacking in [Stacking::Beside, Stacking::Above] {
                 let display = &mut sofa.shell.menus.settings.display;
-                (sofa.size, display.ui_scale, display.two_views) = (size.into(), scale, stacking);
-                let (split, drawn) = (
-                    Split::new(sofa.size, players, stacking),
-                    triangles(&mut sofa),
-                );
+                sofa.size = size.into();
+                display.ui_scale = scale;
+                display.two_views = stacking;
+                let split = Split::new(sofa.size, players, stacking);
+                let drawn = triangles(&mut sofa);
                 assert!(drawn.len() > 1000 * players);
                 for middle in split
                     .corners()

@@ -63,8 +63,9 @@ fn the_mouse_follows_its_speed_and_its_inversion() {
     let turn = |speed, is_inverted| {
         let mut sofa = Sofa::playing(1, "deathmatch");
         let profile = &mut sofa.shell.menus.settings.players[0];
-        (profile.mouse_speed, profile.invert_x, profile.invert_y) =
-            (speed, is_inverted, is_inverted);
+        profile.mouse_speed = speed;
+        profile.invert_x = is_inverted;
+        profile.invert_y = is_inverted;
         sofa.wait(0.1);
         let angles = |sofa: &Sofa| {
             let forward = sofa.scene().views[0].camera.forward;

@@ -52,7 +52,9 @@ fn four_friends_with_pads_and_a_keyboard_choose_who_they_are_and_play_as_a_team(
     for key in [Enter, ArrowUp, Enter] {
         sofa.tap(key);
     }
-    (0..3).for_each(|pad| sofa.press(pad, Start));
+    for pad in 0..3 {
+        sofa.press(pad, Start);
+    }
     assert_eq!(sofa.screen(), Some(Screen::Match(Purpose::Play)));
     while sofa.shell.menus.settings.choices.mode != "team-deathmatch" {
         sofa.on("Mode", ArrowRight);
@@ -114,9 +116,12 @@ fn the_mouse_alone_sets_up_a_match_and_the_preview_follows_the_choice() {
         sofa.click(list, label);
     }
     assert_eq!(sofa.scene().setting.arena.map().name, "Foundry");
-    let (mode, bots) = (sofa.row(0, "Mode"), sofa.row(0, "Bots"));
+    let mode = sofa.row(0, "Mode");
+    let bots = sofa.row(0, "Bots");
     sofa.click_on(|spot| spot == Spot::Row(0, bots, Nudge::By(-1)));
-    (0..2).for_each(|_| sofa.click_on(|spot| spot == Spot::Row(0, mode, Nudge::By(-1))));
+    for _ in 0..2 {
+        sofa.click_on(|spot| spot == Spot::Row(0, mode, Nudge::By(-1)));
+    }
     assert_eq!(sofa.scene().setting.arena.map().name, "Reef alley");
     sofa.click(0, "Mods");
     sofa.click(0, "Toy tank");
@@ -163,8 +168,8 @@ fn every_row_of_every_screen_can_be_clicked_at_any_size() {
         (1280, 1024, 140.0),
         (3840, 2160, 75.0),
     ] {
-        (sofa.size, sofa.shell.menus.settings.display.ui_scale) =
-            (UVec2::new(width, height), scale);
+        sofa.size = UVec2::new(width, height);
+        sofa.shell.menus.settings.display.ui_scale = scale;
         for screen in &screens {
             sofa.shell.menus.show([screen.clone()]);
             let (page, mut seen) = (sofa.page(), Vec::new());
@@ -266,7 +271,8 @@ fn a_mode_that_the_map_cannot_host_says_why_and_the_menus_go_on() {
 
 #[test]
 fn a_dropped_map_or_mod_is_installed_and_replaces_nothing_and_a_broken_one_is_explained() {
-    let (mut sofa, folder) = (Sofa::at_menu(), tempfile::tempdir().unwrap());
+    let mut sofa = Sofa::at_menu();
+    let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
     treadfall::app::new_mod(&path("Hill")).unwrap();
     std::fs::create_dir(path("Desert")).unwrap();

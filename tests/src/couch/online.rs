@@ -10,11 +10,11 @@ use crate::harness::{Program, Sofa};
 fn join(address: &str, pads: usize) -> Sofa {
     let mut guests = Sofa::at_menu();
     guests.choose(&["Join a server"]);
-    (0..pads).for_each(|pad| {
+    for pad in 0..pads {
         [Button::A, Button::A]
             .into_iter()
-            .for_each(|button| guests.press(pad, button))
-    });
+            .for_each(|button| guests.press(pad, button));
+    }
     guests.choose(&["Ready?", "Type an address, or paste an invite"]);
     guests.send(Event::Text(format!(" {address}\n")));
     guests.tap(Enter);
@@ -138,7 +138,9 @@ fn a_password_is_asked_for_and_chat_can_be_typed_and_muted() {
     second.tap(Escape);
     second.choose(&["Chat and votes", "Mute", "Player 1"]);
     say("again");
-    (0..3).for_each(|_| second.tap(Escape));
+    for _ in 0..3 {
+        second.tap(Escape);
+    }
     second.tap(Escape);
     second.choose(&["Chat and votes", "Vote for a map", "Cavern"]);
     second.until(|second| second.shell.menus.net.poll.is_some());

@@ -51,7 +51,8 @@ fn a_file_as_people_type_it_reads_like_a_clean_one() {
         "\u{feff}[display]\r\nquality = 'LOW'\r\nui_scale = 120\r\n[match]\r\nmap = 'Desert'\r\n",
     );
     let mut wanted = Settings::default();
-    (wanted.display.quality, wanted.display.ui_scale) = (Quality::Low, 120.0);
+    wanted.display.quality = Quality::Low;
+    wanted.display.ui_scale = 120.0;
     assert_eq!(sofa.shell.menus.settings, wanted);
 }
 
@@ -99,7 +100,9 @@ fn shake_flashes_the_field_of_view_and_the_palette_reach_the_picture() {
             sofa.tap(Escape);
             sofa.choose(&["Settings", "Comfort", "Colours", "Screen shake", "Flashes"]);
             sofa.on("Field of view", ArrowRight);
-            (0..3).for_each(|_| sofa.tap(Escape));
+            for _ in 0..3 {
+                sofa.tap(Escape);
+            }
         }
         // It fires at the ground just ahead.
         sofa.send(treadfall::input::Event::Motion(glam::Vec2::Y * 60.0));

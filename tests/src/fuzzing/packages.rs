@@ -199,7 +199,8 @@ fn play_mod(mode: &[u8], files: Vec<(&str, Bytes)>, ticks: u32) -> bool {
         ("modes/mine.luau", mode.to_vec().into()),
     ];
     let started = Package::in_memory("mine", usual.into_iter().chain(files)).and_then(|package| {
-        let (mut mods, floor) = (YARD.content.mods.clone(), Level::floor(30.0));
+        let mut mods = YARD.content.mods.clone();
+        let floor = Level::floor(30.0);
         mods.stack(&package)?;
         let content = Content::new(mods, |definitions| {
             Map::read(&Package::in_memory("map", floor.files())?, definitions)
@@ -212,7 +213,9 @@ fn play_mod(mode: &[u8], files: Vec<(&str, Bytes)>, ticks: u32) -> bool {
         })
     });
     started.is_ok_and(|mut game| {
-        (0..ticks).for_each(|tick| game.tick(TICK * tick));
+        for tick in 0..ticks {
+            game.tick(TICK * tick);
+        }
         game.failure().is_none()
     })
 }

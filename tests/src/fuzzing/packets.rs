@@ -26,7 +26,8 @@ static RECORDINGS: LazyLock<[[Vec<Packet>; 2]; 3]> =
 pub(super) const MESSAGES: Target = Target {
     name: "messages",
     seeds: || {
-        let (key, address) = (Party::LOCAL.key, Party::LOCAL.address);
+        let key = Party::LOCAL.key;
+        let address = Party::LOCAL.address;
         let rare = [
             Opening::Register(1, Some(Card::default())).encode(),
             Opening::Meet(key, 1).encode(),
@@ -103,7 +104,8 @@ pub(super) const TO_CLIENT: Target = Target {
 };
 
 fn show(input: &[u8], presenter: &mut Presenter) -> bool {
-    let (mut session, mut pilot) = (open_session(), Autopilot::new(1));
+    let mut session = open_session();
+    let mut pilot = Autopilot::new(1);
     presenter.forget_the_match();
     for (tick, packet) in (1..).zip(packets(input)) {
         let taken = packet.map_or(Ok(()), |packet| session.receive(TICK * tick, packet));
@@ -113,7 +115,8 @@ fn show(input: &[u8], presenter: &mut Presenter) -> bool {
         session.advance(TICK * tick, &mut pilot);
         presenter.observe(&mut session, &[], TICK.as_secs_f32());
     }
-    let (size, scene) = (UVec2::new(640, 360), presenter.scene.as_ref());
+    let size = UVec2::new(640, 360);
+    let scene = presenter.scene.as_ref();
     presenter
         .hud
         .sheet(size, scene, &Notes::default())
@@ -135,7 +138,8 @@ fn record(mode: &str) -> [Vec<Packet>; 2] {
         ..YARD.clone()
     })
     .unwrap();
-    let (mut session, mut pilot) = (open_session(), Autopilot::new(1));
+    let mut session = open_session();
+    let mut pilot = Autopilot::new(1);
     let (mut up, mut down) = (Vec::new(), Vec::new());
     game.handle(TICK, ConnectionId(0), LinkEvent::Opened(Party::LOCAL));
     for tick in 1..20 {

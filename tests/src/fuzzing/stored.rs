@@ -92,8 +92,10 @@ pub(super) const CACHES: Target = Target {
     name: "caches",
     seeds: || vec![LIT.2.clone()],
     feed: |input| {
-        let (folder, (setting, name, _)) = (tempfile::tempdir().unwrap(), &*LIT);
-        let (home, listed) = (Home::at(folder.path()), &YARD.content.map.listing.files[0]);
+        let folder = tempfile::tempdir().unwrap();
+        let (setting, name, _) = &*LIT;
+        let home = Home::at(folder.path());
+        let listed = &YARD.content.map.listing.files[0];
         let mut downloads = DownloadCache::new(&home);
         downloads.expect(listed.size);
         downloads.write(listed, 0, input);

@@ -21,7 +21,8 @@ pub struct Recording(pub Vec<f32>);
 
 impl Ears {
     pub fn new(map: &Arc<Map>) -> Self {
-        let (mut conductor, (line, mixer)) = (Conductor::default(), Mixer::new(RATE));
+        let mut conductor = Conductor::default();
+        let (line, mixer) = Mixer::new(RATE);
         conductor.connect(line);
         while !conductor.stock(map) {
             std::thread::yield_now();
@@ -43,10 +44,8 @@ impl Ears {
         listeners: &[Listener],
         mut sounds: impl FnMut(f32) -> Vec<Sound>,
     ) -> Recording {
-        let (frames, each) = (
-            (seconds * FRAME_RATE as f32).round() as usize,
-            (2 * RATE / FRAME_RATE) as usize,
-        );
+        let frames = (seconds * FRAME_RATE as f32).round() as usize;
+        let each = (2 * RATE / FRAME_RATE) as usize;
         let mut samples = vec![0.0; frames * each];
         for (frame, samples) in samples.chunks_mut(each).enumerate() {
             let elapsed = 1.0 / FRAME_RATE as f32;

@@ -37,7 +37,8 @@ pub fn wav(rate: u32, pitches: &[f32]) -> Bytes {
                 .flat_map(move |&pitch| sample(index, pitch).to_le_bytes())
         })
         .collect();
-    let (channels, size) = (pitches.len() as u32, data.len() as u32);
+    let channels = pitches.len() as u32;
+    let size = data.len() as u32;
     let format = [
         16,
         1 | channels << 16,

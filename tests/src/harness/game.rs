@@ -54,18 +54,17 @@ pub struct Game {
 
 impl Game {
     pub(super) fn new(server: Match, link: Conditions, seed: u64) -> Self {
-        let (clients, now, next_tick, stalled_until, connections) = Default::default();
         Self {
             server,
-            clients,
+            clients: Vec::new(),
             wished_tank: None,
             password: None,
             link,
             rng: Rng::with_seed(seed),
-            now,
-            next_tick,
-            stalled_until,
-            connections,
+            now: Duration::ZERO,
+            next_tick: Duration::ZERO,
+            stalled_until: Duration::ZERO,
+            connections: 0,
         }
     }
 
@@ -114,7 +113,8 @@ impl Game {
         self.connections += 1;
         self.set_loss(client, self.link.loss);
         let client = &mut self.clients[client];
-        (client.connection, client.ended) = (ConnectionId(self.connections), None);
+        client.connection = ConnectionId(self.connections);
+        client.ended = None;
         client.up.clear();
         client.down.clear();
         client.session.open();
@@ -182,9 +182,9 @@ impl Game {
 
     fn step(&mut self) {
         self.now += STEP;
-        self.clients
-            .iter_mut()
-            .for_each(|client| client.step(self.now));
+        for client in &mut self.clients {
+            client.step(self.now);
+        }
         while self.now >= self.stalled_until {
             for client in &mut self.clients {
                 while let Some(packet) = client.up.receive(self.now) {

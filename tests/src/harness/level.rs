@@ -54,7 +54,8 @@ impl Level {
 
     /// A closed room of thin slabs, with its floor at a height of zero.
     pub fn room(self, material: &str, [x, z]: [f32; 2], size: [f32; 3]) -> Self {
-        let (middle, size) = (Vec3::new(x, size[1] / 2.0, z), Vec3::from(size));
+        let middle = Vec3::new(x, size[1] / 2.0, z);
+        let size = Vec3::from(size);
         Vec3::AXES
             .into_iter()
             .flat_map(|axis| [axis, -axis])
@@ -86,11 +87,9 @@ impl Level {
 
     /// As Blender exports every material.
     pub fn double_sided(mut self) -> Self {
-        self.json["materials"]
-            .as_array_mut()
-            .unwrap()
-            .iter_mut()
-            .for_each(|material| material["doubleSided"] = true.into());
+        for material in self.json["materials"].as_array_mut().unwrap().iter_mut() {
+            material["doubleSided"] = true.into();
+        }
         self
     }
 

@@ -98,7 +98,8 @@ impl Game {
             .into_iter()
             .find(|prop| prop.kind == kind)
             .unwrap();
-        (prop.motion.position, prop.motion.velocity) = (from, velocity);
+        prop.motion.position = from;
+        prop.motion.velocity = velocity;
         stage.sim.put_prop(prop);
     }
 
@@ -148,14 +149,10 @@ impl Game {
 
     /// Swings `client`'s turret onto `target`, and fires once.
     pub fn shoot_at(&mut self, client: usize, target: Vec3) {
-        let (tank, setting) = (
-            self.tank(client).unwrap(),
-            self.stage().sim.setting().clone(),
-        );
-        let (def, weapon) = (
-            setting.definitions.tank(tank.status.kind),
-            setting.definitions.weapon(tank.status.weapon),
-        );
+        let tank = self.tank(client).unwrap();
+        let setting = self.stage().sim.setting().clone();
+        let def = setting.definitions.tank(tank.status.kind);
+        let weapon = setting.definitions.weapon(tank.status.weapon);
         let aim = Some(ballistics::solve(tank.hinge(def), target, weapon).0);
         for (fire, time) in [(false, 1.3), (true, 0.05), (false, 0.0)] {
             self.hold(

@@ -24,10 +24,8 @@ pub struct Relay {
 impl Relay {
     pub fn to(server: SocketAddr, conditions: Conditions) -> Self {
         let front = socket();
-        let (address, conditions) = (
-            front.local_addr().unwrap(),
-            Arc::new(Mutex::new(conditions)),
-        );
+        let address = front.local_addr().unwrap();
+        let conditions = Arc::new(Mutex::new(conditions));
         let stop = Arc::<AtomicBool>::default();
         let shared = (Arc::clone(&conditions), Arc::clone(&stop));
         let thread = thread::spawn(move || relay(&front, server, &shared.0, &shared.1));
@@ -63,7 +61,9 @@ fn relay(
     conditions: &Mutex<Conditions>,
     stop: &AtomicBool,
 ) {
-    let (mut rng, mut buffer, mut count) = (Rng::with_seed(1), [0; 65_536], 0);
+    let mut rng = Rng::with_seed(1);
+    let mut buffer = [0; 65_536];
+    let mut count = 0;
     // Each client reaches the server from a socket of its own.
     let mut backs = HashMap::new();
     let mut queue = BTreeMap::new();

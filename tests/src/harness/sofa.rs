@@ -82,7 +82,9 @@ impl Sofa {
     }
 
     pub fn wait(&mut self, seconds: f32) {
-        (0..ticks(seconds)).for_each(|_| self.shell.advance(TICK));
+        for _ in (0..ticks(seconds)) {
+            self.shell.advance(TICK);
+        }
     }
 
     /// For what other threads do. The shell's time follows the real clock meanwhile.
@@ -116,11 +118,13 @@ impl Sofa {
     }
 
     pub fn hold(&mut self, keys: &[KeyCode], seconds: f32) {
-        keys.iter()
-            .for_each(|&key| self.send(Event::Key(Key(key), true)));
+        for &key in keys.iter() {
+            self.send(Event::Key(Key(key), true));
+        }
         self.wait(seconds);
-        keys.iter()
-            .for_each(|&key| self.send(Event::Key(Key(key), false)));
+        for &key in keys.iter() {
+            self.send(Event::Key(Key(key), false));
+        }
     }
 
     pub fn tap(&mut self, key: KeyCode) {
@@ -181,7 +185,8 @@ impl Sofa {
     }
 
     pub fn sheet(&mut self) -> Sheet {
-        let (notes, presenter) = (self.shell.notes(), &mut self.shell.presenter);
+        let notes = self.shell.notes();
+        let presenter = &mut self.shell.presenter;
         let mut sheet = presenter
             .hud
             .sheet(self.size, presenter.scene.as_ref(), &notes);

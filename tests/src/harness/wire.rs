@@ -51,15 +51,14 @@ pub struct Wire {
 
 impl Wire {
     pub(super) fn new(conditions: Conditions, rng: Rng) -> Self {
-        let (bytes, in_flight, stalled, last_reliable, busy_until) = Default::default();
         Self {
             conditions,
-            bytes,
+            bytes: 0,
             rng,
-            in_flight,
-            stalled,
-            last_reliable,
-            busy_until,
+            in_flight: BTreeMap::new(),
+            stalled: Vec::new(),
+            last_reliable: Duration::ZERO,
+            busy_until: Duration::ZERO,
         }
     }
 

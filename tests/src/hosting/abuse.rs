@@ -12,15 +12,11 @@ use crate::harness::{Host, Program, Scenario, seconds};
 /// Sends garbage, floods chat, and asks for the map over and over, dialling again whenever it is thrown
 /// out. Returns how often it was, for each reason.
 fn pester(server: SocketAddr, length: f64) -> BTreeMap<String, usize> {
-    let (mut network, mut rng) = (
-        Network::new(&Identity::generate().unwrap()).unwrap(),
-        fastrand::Rng::with_seed(1),
-    );
-    let (noise, began, mut reasons) = (
-        UdpSocket::bind("127.0.0.1:0").unwrap(),
-        Instant::now(),
-        BTreeMap::new(),
-    );
+    let mut network = Network::new(&Identity::generate().unwrap()).unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let noise = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let began = Instant::now();
+    let mut reasons = BTreeMap::new();
     let file = Scenario::new("duel").setup.content.map.listing.files[0].hash;
     let join = Packet::Control(
         Opening::Join(Box::new(treadfall::app::hello(1, Some("Pest"), None))).encode(),

@@ -11,7 +11,8 @@ const TESTS: [&str; 3] = [
 #[test]
 #[ignore = "needs root and iproute2, for a network namespace"]
 fn strangers_are_refused_and_a_pest_is_harmless_in_a_namespace() {
-    let (host, tests) = (Host::isolated(), std::env::current_exe().unwrap());
+    let host = Host::isolated();
+    let tests = std::env::current_exe().unwrap();
     let outcome = host
         .start(&format!(
             "env --chdir={} {} --include-ignored --test-threads=1 {}",

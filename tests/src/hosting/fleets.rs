@@ -46,10 +46,8 @@ fn a_sidecar_that_starts_late_hears_ready_then_health_then_shutdown() {
         std::thread::spawn(move || {
             let mut calls = Vec::new();
             while calls.last().is_none_or(|call| call != "POST /shutdown {}") {
-                let (mut request, mut body) = (
-                    sidecar.recv_timeout(seconds(60.0)).unwrap().unwrap(),
-                    String::new(),
-                );
+                let mut request = sidecar.recv_timeout(seconds(60.0)).unwrap().unwrap();
+                let mut body = String::new();
                 request.as_reader().read_to_string(&mut body).unwrap();
                 calls.push(format!("{} {} {body}", request.method(), request.url()));
                 request

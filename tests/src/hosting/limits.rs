@@ -14,7 +14,9 @@ fn small() -> Scenario {
 #[test]
 fn thirty_two_may_watch_and_the_rest_are_told_why_not() {
     let mut game = small().start();
-    (0..60).for_each(|_| _ = game.join(&[]));
+    for _ in 0..60 {
+        _ = game.join(&[]);
+    }
     game.run(seconds(1.0));
     let refusals: Vec<_> = game
         .clients

@@ -14,7 +14,9 @@ struct Home {
 impl Home {
     /// Every home has the same private addresses, and its router lets in only what is an answer.
     fn new(internet: &Host, number: u8, translation: &str) -> Self {
-        let (router, computer, wan) = (Host::isolated(), Host::isolated(), format!("wan{number}"));
+        let router = Host::isolated();
+        let computer = Host::isolated();
+        let wan = format!("wan{number}");
         internet.wire(
             &router,
             &wan,

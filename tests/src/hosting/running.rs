@@ -10,10 +10,8 @@ use crate::harness::Program;
 
 #[test]
 fn the_printed_settings_are_the_defaults_and_each_example_in_them_can_be_read() {
-    let (folder, printed) = (
-        tempfile::tempdir().unwrap(),
-        Program::run("treadfall-server config").output,
-    );
+    let folder = tempfile::tempdir().unwrap();
+    let printed = Program::run("treadfall-server config").output;
     let read = |text: &str| {
         fs::write(folder.path().join("server.toml"), text).unwrap();
         treadfall_shared::home::read::<Config>(&folder.path().join("server.toml"))
@@ -106,9 +104,8 @@ fn a_rotation_moves_a_player_on_and_writes_each_result_as_json() {
 #[test]
 fn a_wrong_password_and_a_server_with_the_wrong_key_are_refused_with_the_reason() {
     let (server, address) = Program::server("--password tulip");
-    let (invite, join) = (server.wait_for("invite: "), |words: &str| {
-        Program::start(&format!("treadfall join {words} {VISIT}"))
-    });
+    let invite = server.wait_for("invite: ");
+    let join = |words: &str| Program::start(&format!("treadfall join {words} {VISIT}"));
     join(&invite)
         .finish()
         .assert_failed_with(&["needs a password", "--password"]);

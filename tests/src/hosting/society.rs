@@ -57,7 +57,9 @@ fn chat_reaches_everyone_or_the_team_as_plain_text_and_a_flood_is_cut_short() {
         [0, 1, 2].map(|client| heard(&game, client).join("|")),
         ["hi[2Jall|plan", "hi[2Jall", "hi[2Jall|plan"]
     );
-    (0..15).for_each(|_| say(&mut game, 1, "spam", false));
+    for _ in 0..15 {
+        say(&mut game, 1, "spam", false);
+    }
     assert_eq!(
         heard(&game, 0)
             .iter()
@@ -81,7 +83,8 @@ fn a_script_hears_chat_and_may_keep_a_line_to_itself() {
 #[test]
 fn a_majority_changes_the_map_or_kicks_and_nobody_votes_twice() {
     let mut game = Scenario::new("deathmatch").flat().players(4).start();
-    (game.server.policy.has_votes, game.server.policy.maps) = (true, vec!["cavern".into()]);
+    game.server.policy.has_votes = true;
+    game.server.policy.maps = vec!["cavern".into()];
     game.server.policy.admins.insert(game.clients[0].party.key);
     ask(
         &mut game,
@@ -142,7 +145,8 @@ fn a_majority_changes_the_map_or_kicks_and_nobody_votes_twice() {
 #[test]
 fn a_vote_that_nobody_answers_fails() {
     let mut game = Scenario::new("deathmatch").flat().players(2).start();
-    (game.server.policy.has_votes, game.server.policy.maps) = (true, vec!["cavern".into()]);
+    game.server.policy.has_votes = true;
+    game.server.policy.maps = vec!["cavern".into()];
     ask(
         &mut game,
         0,
@@ -166,7 +170,9 @@ fn bots_fill_empty_places_yield_to_people_and_go_with_the_last() {
             (6_usize.saturating_sub(people), 3)
         );
     }
-    (0..7).for_each(|client| game.leave(client));
+    for client in 0..7 {
+        game.leave(client);
+    }
     game.run(seconds(0.1));
     assert!(game.server.is_idle());
 }
@@ -239,7 +245,8 @@ fn a_change_of_map_and_mode_disconnects_nobody_and_one_that_cannot_be_played_cha
 #[test]
 fn a_held_seat_goes_to_no_other_key_even_with_its_secret() {
     let mut game = Scenario::new("deathmatch").flat().players(1).start();
-    let (seat, party) = (game.seen_by(0).seats()[0], game.clients[0].party);
+    let seat = game.seen_by(0).seats()[0];
+    let party = game.clients[0].party;
     for (key, is_owner) in [
         (treadfall_shared::link::Fingerprint([7; 16]), false),
         (party.key, true),
@@ -255,10 +262,15 @@ fn a_held_seat_goes_to_no_other_key_even_with_its_secret() {
 #[test]
 fn guessing_at_a_password_is_slowed_down_and_ten_behind_one_address_all_get_in_and_back() {
     let mut game = Scenario::new("deathmatch").flat().start();
-    (game.server.policy.password, game.password) = (Some("tulip".into()), Some("tulip".into()));
-    (0..10).for_each(|_| _ = game.join(&["Friend"]));
+    game.server.policy.password = Some("tulip".into());
+    game.password = Some("tulip".into());
+    for _ in 0..10 {
+        _ = game.join(&["Friend"]);
+    }
     game.run(seconds(0.5));
-    (0..10).for_each(|client| game.reconnect(client));
+    for client in 0..10 {
+        game.reconnect(client);
+    }
     game.run(seconds(0.5));
     assert_eq!(game.seen_by(9).players().len(), 10);
     for (guess, tries, words) in [

@@ -65,7 +65,8 @@ fn strips_and_fans_face_the_same_way_as_lists() {
 fn quantised_interleaved_and_sparse_positions_are_read() {
     let mut level = square();
     let packed = level.view(&[0, 0, 0, 9, 0, 0, 255, 9, 255, 0, 0, 9, 0, 0, 0, 9]);
-    let (place, value) = (level.view(&[3]), level.view(&[255, 51, 255]));
+    let place = level.view(&[3]);
+    let value = level.view(&[255, 51, 255]);
     level.json["bufferViews"][packed]["byteStride"] = 4.into();
     level.json["accessors"][0] = json!({
         "bufferView": packed, "componentType": 5121, "normalized": true, "type": "VEC3", "count": 4,

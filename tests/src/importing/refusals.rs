@@ -134,14 +134,17 @@ fn mutate(value: &mut Value, rng: &mut fastrand::Rng) {
 
 #[test]
 fn randomly_damaged_maps_are_refused_or_can_be_checked() {
-    let (mut rng, definitions) = (fastrand::Rng::with_seed(1), definitions());
+    let mut rng = fastrand::Rng::with_seed(1);
+    let definitions = definitions();
     let sound = Level::floor(16.0)
         .block("UCX_Rock", "Gutter", [2.0, 1.0, 2.0], [2.0; 3])
         .marker("Spawn", [-4.0, 0.0, -4.0]);
     let mut loaded = 0;
     for round in 0..1500 {
         let mut level = sound.clone();
-        (0..rng.u8(..3)).for_each(|_| mutate(&mut level.json, &mut rng));
+        for _ in (0..rng.u8(..3)) {
+            mutate(&mut level.json, &mut rng);
+        }
         let (name, whole): (_, Bytes) = if round % 3 == 0 {
             textured_floor("t.png")[0].clone()
         } else {

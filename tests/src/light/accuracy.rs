@@ -21,7 +21,8 @@ fn assert_close(got: [Vec3; 6], exact: [Vec3; 6], share: f32) {
 
 #[test]
 fn a_closed_box_that_glows_evenly_holds_its_glow_over_what_it_absorbs() {
-    let (albedo, glow) = (Vec3::new(0.2, 0.5, 0.9), Vec3::new(1.0, 2.0, 0.5));
+    let albedo = Vec3::new(0.2, 0.5, 0.9);
+    let glow = Vec3::new(1.0, 2.0, 0.5);
     let level =
         Level::empty()
             .room("Wall", [0.0; 2], [8.0; 3])
@@ -34,11 +35,9 @@ fn a_closed_box_that_glows_evenly_holds_its_glow_over_what_it_absorbs() {
 
 #[test]
 fn wide_ground_throws_back_the_sun_and_the_sky_and_the_sun_itself_is_left_out() {
-    let (albedo, sky, sun) = (
-        Vec3::new(0.2, 0.5, 0.9),
-        Vec3::new(0.3, 0.5, 0.8),
-        Vec3::new(6.0, 5.0, 4.0),
-    );
+    let albedo = Vec3::new(0.2, 0.5, 0.9);
+    let sky = Vec3::new(0.3, 0.5, 0.8);
+    let sun = Vec3::new(6.0, 5.0, 4.0);
     let manifest = NIGHT
         .replacen("[0, 0, 0]", &format!("{sun}\nsun.direction = [3, 4, 0]"), 1)
         .replacen("[0, 0, 0]", &sky.to_string(), 1);
@@ -59,7 +58,8 @@ fn wide_ground_throws_back_the_sun_and_the_sky_and_the_sun_itself_is_left_out() 
 #[test]
 fn a_square_lamp_overhead_gives_its_form_factors_even_when_it_is_mirrored() {
     let edge = 0.5_f32.sqrt().atan() * 0.5_f32.sqrt();
-    let (facing, side) = (4.0 * edge / PI, (PI / 4.0 - edge) / PI);
+    let facing = 4.0 * edge / PI;
+    let side = (PI / 4.0 - edge) / PI;
     for width in [4.0, -4.0] {
         let level = Level::empty()
             .block("Lamp", "Lamp", [0.0, 6.0, 0.0], [width, 1.0, 4.0])

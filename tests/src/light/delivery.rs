@@ -24,10 +24,8 @@ fn any_number_of_threads_gives_the_same_light() {
 
 #[test]
 fn light_is_kept_for_its_own_map_alone_and_a_damaged_file_is_baked_again() {
-    let (folder, setting) = (
-        tempfile::tempdir().unwrap(),
-        scenario(&Level::lava_hall()).setting(),
-    );
+    let folder = tempfile::tempdir().unwrap();
+    let setting = scenario(&Level::lava_hall()).setting();
     let cache = LightCache::new(&Home::at(folder.path()));
     let bake = || {
         Baking::start(&setting, Some(cache.clone()), 2)
@@ -53,7 +51,8 @@ fn light_is_kept_for_its_own_map_alone_and_a_damaged_file_is_baked_again() {
         .unwrap()
         .unwrap()
         .path();
-    let (whole, mut rng) = (fs::read(&path).unwrap(), fastrand::Rng::with_seed(1));
+    let whole = fs::read(&path).unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..40 {
         let mut damaged = whole.clone();
         damaged[rng.usize(..whole.len())] ^= 1 << rng.u8(..8);
@@ -66,7 +65,8 @@ fn light_is_kept_for_its_own_map_alone_and_a_damaged_file_is_baked_again() {
 
 #[test]
 fn rough_light_comes_first_and_a_cancelled_bake_gives_no_more() {
-    let (setting, progress) = (scenario(&Level::lava_hall()).setting(), Progress::default());
+    let setting = scenario(&Level::lava_hall()).setting();
+    let progress = Progress::default();
     let finished = bake::bake(&setting.arena, Vec::new, &progress, |rough| {
         assert!(!rough.is_finished && super::mean_light(&rough, [-8.0, 2.0, 0.0]).x > 1.0);
         progress.cancel();

@@ -23,13 +23,15 @@ fn no_light_passes_a_slanted_double_sided_sheet_and_none_is_lost_before_it() {
 
 #[test]
 fn no_ground_is_darkened_by_the_cells_under_it() {
-    let (mut rng, hills) = (fastrand::Rng::with_seed(1), Level::landscape(30, 39.0));
+    let mut rng = fastrand::Rng::with_seed(1);
+    let hills = Level::landscape(30, 39.0);
     for scenario in [
         Scenario::new("duel").bare(),
         scenario(&hills),
         scenario(&hills.double_sided()),
     ] {
-        let (baked, arena) = (bake(&scenario), scenario.setting().arena);
+        let baked = bake(&scenario);
+        let arena = scenario.setting().arena;
         for _ in 0..2000 {
             let spot = arena.ground(Vec3::new(rng.f32() - 0.5, 1.0, rng.f32() - 0.5) * 36.0);
             let from_above = baked.sample(spot + Vec3::Y * 0.3)[2];

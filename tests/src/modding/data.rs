@@ -147,7 +147,8 @@ fn a_servers_model_reaches_its_clients_but_its_scripts_do_not_and_a_players_own_
         .unwrap()
         .players(1)
         .start();
-    let (mut own, square) = (Mods::base(), format!("{WEDGE}\nf 3 2 1"));
+    let mut own = Mods::base();
+    let square = format!("{WEDGE}\nf 3 2 1");
     let files = [
         ("mod.toml", "name = 'Mine'".into()),
         ("models/tank.obj", Bytes::from(square)),

@@ -72,10 +72,8 @@ fn a_missing_mod_a_conflict_and_a_circle_are_each_named() {
 #[test]
 fn a_new_mod_checks_clean_is_played_and_reloads_when_saved() {
     let root = tempfile::tempdir().unwrap();
-    let (folder, script) = (
-        root.path().join("Race").display().to_string(),
-        root.path().join("Race/modes/Race.luau"),
-    );
+    let folder = root.path().join("Race").display().to_string();
+    let script = root.path().join("Race/modes/Race.luau");
     assert_eq!(
         Program::run(&format!("treadfall new mod {folder}")).status,
         Some(0)

@@ -46,17 +46,13 @@ fn a_tank_glows_beside_lava_and_vanishes_in_the_dark() {
 fn the_light_that_is_drawn_is_the_light_that_is_sampled_and_it_fades_in() {
     let mut studio = lit(&Level::lava_hall(), Quality::Medium);
     studio.renderer.inspection = Inspection::Light;
-    let (baked, spot) = (
-        studio.scene().ambience.now.clone().unwrap(),
-        Vec3::new(-14.0, 0.0, 4.0),
-    );
+    let baked = studio.scene().ambience.now.clone().unwrap();
+    let spot = Vec3::new(-14.0, 0.0, 4.0);
     let red = |studio: &mut Studio| {
         (f32::from(studio.middle(spot + Vec3::new(0.0, 5.0, 0.01), spot)[0]) / 255.0).powf(2.2)
     };
-    let (drawn, sampled) = (
-        red(&mut studio),
-        0.5 * baked.sample(spot + Vec3::Y * 0.42)[2].x,
-    );
+    let drawn = red(&mut studio);
+    let sampled = 0.5 * baked.sample(spot + Vec3::Y * 0.42)[2].x;
     assert!(
         (drawn / sampled - 1.0).abs() < 0.08,
         "{drawn} and {sampled}"

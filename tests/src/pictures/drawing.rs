@@ -27,10 +27,8 @@ fn the_outline_is_as_wide_at_the_barrels_tip_as_anywhere_near_or_far() {
         .into_iter()
         .flat_map(|range| walks.map(|walk| (range, walk)))
     {
-        let (picture, middle) = (
-            studio.shoot(start + Vec3::NEG_X * range, start),
-            SIDE as i32 / 2,
-        );
+        let picture = studio.shoot(start + Vec3::NEG_X * range, start);
+        let middle = SIDE as i32 / 2;
         let pixel = |n| picture.get_pixel((middle + dx * n) as u32, (middle + dy * n) as u32);
         let inwards = (0..middle).rev().map(|n| brightness(pixel(n)) < 200);
         widths.push(

@@ -109,7 +109,8 @@ fn nothing_bleeds_from_one_view_into_the_others() {
                     &mut studio.canvas.surface().unwrap(),
                 )
                 .unwrap();
-            let (picture, half) = (studio.canvas.read().unwrap(), SIDE / 2);
+            let picture = studio.canvas.read().unwrap();
+            let half = SIDE / 2;
             for seat in 0..4 {
                 let view = picture.view(seat % 2 * half, seat / 2 * half, half, half);
                 assert!(

@@ -31,7 +31,8 @@ impl Studio {
     }
 
     fn with_quality(scenario: Scenario, quality: Quality) -> Self {
-        let (setup, canvas) = (scenario.setup, Offscreen::new(SIDE, SIDE).unwrap());
+        let setup = scenario.setup;
+        let canvas = Offscreen::new(SIDE, SIDE).unwrap();
         let renderer = Renderer::new(&canvas.gl, quality.into()).unwrap();
         let local = Local::start(setup, treadfall::app::hello(1, None, None)).unwrap();
         let mut studio = Self {

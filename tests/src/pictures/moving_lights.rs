@@ -128,10 +128,8 @@ fn sixty_four_lights_shine_at_once() {
         Quality::Low,
     );
     let eye = Vec3::new(0.0, 70.0, 0.01);
-    let (picture, camera) = (
-        studio.shoot(eye, Vec3::ZERO),
-        treadfall::scene::Camera::new(eye, -eye.normalize()),
-    );
+    let picture = studio.shoot(eye, Vec3::ZERO);
+    let camera = treadfall::scene::Camera::new(eye, -eye.normalize());
     let at = |point| {
         let place = (camera.project(point, 1.0).0 * glam::Vec2::new(1.0, -1.0) + 1.0)
             * super::SIDE as f32

@@ -97,11 +97,9 @@ fn twenty_four_tanks_on_a_clean_link_stay_fresh_and_cheap() {
     let mut game = fight(3, 21, Conditions::default());
     game.run(seconds(60.0));
     for client in &game.clients {
-        let (report, down, up) = (
-            client.session.report(),
-            client.down.bytes / 60,
-            client.up.bytes / 60,
-        );
+        let report = client.session.report();
+        let down = client.down.bytes / 60;
+        let up = client.up.bytes / 60;
         println!("{down} B/s down, {up} B/s up, {report:?}");
         assert!(
             report.oldest_update_s < 0.5 && report.late_input_ratio == 0.0,
@@ -225,10 +223,8 @@ fn nothing_that_came_or_went_in_an_outage_is_missed() {
         game.set_loss(0, 0.1);
         let mut ever = at_first.clone();
         game.run_until(seconds(2.0), |game| {
-            let (now, seen) = (
-                ids(&game.stage().sim.tanks()),
-                ids(game.seen_by(0).sight().tanks),
-            );
+            let now = ids(&game.stage().sim.tanks());
+            let seen = ids(game.seen_by(0).sight().tanks);
             ever.extend(&now);
             seen.is_subset(&ever) && seen.is_superset(&(&now & &at_first))
         });

@@ -30,10 +30,8 @@ fn topple(game: &Game, count: usize) {
         .take(count)
         .enumerate()
     {
-        (pin.motion.position, pin.motion.attitude) = (
-            Vec3::new(0.0, 1.0, 10.0 + 2.0 * index as f32),
-            Quat::from_rotation_z(1.57),
-        );
+        pin.motion.position = Vec3::new(0.0, 1.0, 10.0 + 2.0 * index as f32);
+        pin.motion.attitude = Quat::from_rotation_z(1.57);
         stage.sim.put_prop(pin);
     }
 }

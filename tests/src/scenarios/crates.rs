@@ -8,10 +8,8 @@ use crate::harness::{Game, Scenario, seconds};
 fn drop_onto(game: &Game, kind: &str, [x, z]: [f32; 2]) {
     let sim = &mut game.stage().sim;
     let definitions = &sim.setting().definitions;
-    let (id, kind) = (
-        CrateId(sim.tick().0 as u16),
-        definitions.crate_named(kind).unwrap(),
-    );
+    let id = CrateId(sim.tick().0 as u16);
+    let kind = definitions.crate_named(kind).unwrap();
     let supply = Crate::dropped(
         id,
         kind,
@@ -127,7 +125,8 @@ fn a_crate_and_a_fatal_hit_close_together_have_one_outcome_on_every_screen() {
             .definitions
             .crate_named("health")
             .unwrap();
-        let (since, origin) = (game.stage().sim.tick(), Vec3::new(0.0, 0.0, 25.0));
+        let since = game.stage().sim.tick();
+        let origin = Vec3::new(0.0, 0.0, 25.0);
         game.stage().sim.add_crate(Crate {
             kind,
             since,

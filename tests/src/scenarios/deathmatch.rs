@@ -64,11 +64,10 @@ fn a_newcomer_arrives_out_of_everyones_sight() {
         game.run(seconds(9.0));
         game.join(&["Late"]);
         game.run(seconds(0.05));
-        let (new, sim) = (game.tank(0).unwrap(), &game.stage().sim);
-        let (arena, def) = (
-            &sim.setting().arena,
-            sim.setting().definitions.tank(new.status.kind),
-        );
+        let new = game.tank(0).unwrap();
+        let sim = &game.stage().sim;
+        let arena = &sim.setting().arena;
+        let def = sim.setting().definitions.tank(new.status.kind);
         let turret = arena.ground(new.motion.position) + Vec3::Y * def.turret.height;
         for other in sim.tanks().iter().filter(|tank| tank.id != new.id) {
             let is_far = other.motion.position.distance(turret) > 115.0;

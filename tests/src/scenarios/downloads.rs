@@ -63,7 +63,8 @@ fn save(game: &mut Game, level: &Level) {
 
 #[test]
 fn a_map_is_downloaded_once_and_one_changed_file_is_one_file_downloaded() {
-    let (home, level) = (tempfile::tempdir().unwrap(), large("One"));
+    let home = tempfile::tempdir().unwrap();
+    let level = large("One");
     assert_eq!(
         [(); 2].map(|()| visit(&mut hosting(&level), &home)),
         [size(&level), 0]
@@ -99,7 +100,8 @@ fn the_match_runs_undisturbed_while_others_download_and_they_have_no_tank_until_
 
 #[test]
 fn a_download_resumes_after_it_is_cancelled_and_after_the_link_breaks() {
-    let (home, level) = (tempfile::tempdir().unwrap(), large("One"));
+    let home = tempfile::tempdir().unwrap();
+    let level = large("One");
     let mut game = hosting(&level);
     let fetch_some = |game: &mut Game, client: usize, bytes| {
         game.run_until(seconds(5.0), |game| {
@@ -123,11 +125,12 @@ fn a_download_resumes_after_it_is_cancelled_and_after_the_link_breaks() {
 
 #[test]
 fn a_damaged_cache_is_downloaded_again() {
-    let (home, level) = (tempfile::tempdir().unwrap(), large("One"));
+    let home = tempfile::tempdir().unwrap();
+    let level = large("One");
     visit(&mut hosting(&level), &home);
-    cached(&home)
-        .iter()
-        .for_each(|path| std::fs::write(path, [7; 40_000]).unwrap());
+    for path in cached(&home).iter() {
+        std::fs::write(path, [7; 40_000]).unwrap();
+    }
     assert!(visit(&mut hosting(&level), &home) >= size(&level));
     assert_eq!(visit(&mut hosting(&level), &home), 0);
 }
@@ -136,10 +139,8 @@ fn a_damaged_cache_is_downloaded_again() {
 fn the_cache_keeps_within_its_limit() {
     let home = tempfile::tempdir().unwrap();
     for name in ["A", "BB", "CCC", "DDDD"] {
-        let (mut game, cache) = (
-            hosting(&large(name)),
-            DownloadCache::with_limit(&Home::at(home.path()), 3_500_000),
-        );
+        let mut game = hosting(&large(name));
+        let cache = DownloadCache::with_limit(&Home::at(home.path()), 3_500_000);
         game.join_with(&["Guest"], Box::new(cache));
         game.run_until(seconds(10.0), |game| {
             game.clients[0].session.world().is_some()
@@ -177,7 +178,8 @@ fn a_server_sends_nothing_but_its_map_and_drops_a_greedy_client() {
 fn a_client_refuses_a_bad_listing_a_wrong_file_and_a_broken_map() {
     let setup = Scenario::new("duel").on(&Level::floor(100.0)).setup;
     let offer = |path: &str, size: u64, sent: &'static [u8]| {
-        let (mut listing, file) = (setup.content.map.listing.clone(), FileHash::of(b"glTF"));
+        let mut listing = setup.content.map.listing.clone();
+        let file = FileHash::of(b"glTF");
         listing.files = vec![treadfall_shared::content::ListedFile {
             path: path.into(),
             hash: file,

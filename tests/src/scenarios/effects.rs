@@ -13,10 +13,8 @@ const FLARE: &str = "light = { colour = [1, 0, 0], reach = 5, seconds = 1 }
 particles = [{ count = 7, life = 1, velocity = [0, 10, 0] }]";
 
 fn scene_after(scenario: Scenario, seconds: f32) -> Scene {
-    let (mut local, mut presenter) = (
-        Local::start(scenario.setup, hello(1, None, None)).unwrap(),
-        Presenter::default(),
-    );
+    let mut local = Local::start(scenario.setup, hello(1, None, None)).unwrap();
+    let mut presenter = Presenter::default();
     for _ in 0..ticks(seconds) {
         local
             .advance(TICK, &mut |_, _: &Tank, _: &Sight| Controls::default())

@@ -18,7 +18,8 @@ fn playing() -> (Game, usize, usize) {
         .players(2)
         .start();
     game.run(seconds(3.0));
-    let (red, blue) = (game.member(Team::Red), game.member(Team::Blue));
+    let red = game.member(Team::Red);
+    let blue = game.member(Team::Blue);
     (game, red, blue)
 }
 

@@ -17,13 +17,11 @@ use crate::harness::{Conditions, Relay, Scenario, seconds};
 fn serve(setup: Setup, length: Duration) -> (SocketAddr, JoinHandle<host::Summary>) {
     let (tell, told) = mpsc::channel();
     let thread = thread::spawn(move || {
-        let (folder, config) = (
-            tempfile::tempdir().unwrap(),
-            host::Config {
-                bind: "127.0.0.1:0".parse().ok(),
-                ..Default::default()
-            },
-        );
+        let folder = tempfile::tempdir().unwrap();
+        let config = host::Config {
+            bind: "127.0.0.1:0".parse().ok(),
+            ..Default::default()
+        };
         let server = host::Dedicated::listen(setup, config, None, Home::at(folder.path())).unwrap();
         tell.send(server.address()).unwrap();
         server.run(Some(length), drop)
@@ -90,7 +88,8 @@ fn two_tanks_ram_each_other_through_a_bad_link() {
 fn a_client_whose_link_dies_reconnects_by_itself_to_the_same_seat() {
     let (address, server) = serve(Scenario::new("deathmatch").setup, seconds(16.0));
     let relay = Relay::to(address, Conditions::default());
-    let (address, (tell, told)) = (relay.address, mpsc::channel());
+    let address = relay.address;
+    let (tell, told) = mpsc::channel();
     let client = thread::spawn(move || {
         play(address, |_, me, _| {
             tell.send(me.status.player).unwrap();

@@ -78,7 +78,8 @@ fn each_wheel_rides_the_ground_on_its_own_spring() {
     );
     let mut widest = 0.0_f32;
     watch(&mut game, &mut scene, 6.0, |scene| {
-        let (tank, wheels) = (&scene.figures[0], scene.figures[0].rig.unwrap().wheels);
+        let tank = &scene.figures[0];
+        let wheels = scene.figures[0].rig.unwrap().wheels;
         for wheel in wheels
             .iter()
             .filter(|wheel| (-0.15..0.25).contains(&wheel.lift))

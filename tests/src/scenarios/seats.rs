@@ -20,7 +20,8 @@ fn names(game: &Game, client: usize) -> Vec<&str> {
 fn a_dropped_player_is_held_by_a_bot_and_returns_to_the_same_seat_and_score() {
     let mut game = Scenario::new("deathmatch").flat().players(2).start();
     game.kill(1, 0);
-    let (player, parked) = (game.player(0), game.tank(0).unwrap().motion.position);
+    let player = game.player(0);
+    let parked = game.tank(0).unwrap().motion.position;
     game.break_link(0);
     game.run(seconds(5.0));
     assert!(game.tank(0).unwrap().motion.position.distance(parked) > 10.0);

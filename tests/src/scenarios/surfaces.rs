@@ -225,10 +225,8 @@ fn a_ball_that_is_rammed_or_shot_moves_alike_on_a_bad_link() {
         .players(1)
         .start();
     game.line_up(&[[0.0, -25.0]]);
-    let (rammed, shot) = (
-        roll_ball(&game, Vec3::ZERO, Vec3::ZERO),
-        roll_ball(&game, Vec3::X * 30.0, Vec3::ZERO),
-    );
+    let rammed = roll_ball(&game, Vec3::ZERO, Vec3::ZERO);
+    let shot = roll_ball(&game, Vec3::X * 30.0, Vec3::ZERO);
     game.shoot_at(0, Vec3::new(30.0, 2.0, 0.0));
     game.hold(0, AHEAD);
     game.run(seconds(5.0));

@@ -13,7 +13,8 @@ fn playing(scenario: Scenario, players: usize) -> Game {
 #[test]
 fn sides_are_even_and_a_kill_scores_for_the_team_until_it_wins_and_a_new_match_begins() {
     let mut game = playing(Scenario::new("team-deathmatch").option("points", "2"), 4);
-    let (red, blue) = (game.member(Team::Red), game.member(Team::Blue));
+    let red = game.member(Team::Red);
+    let blue = game.member(Team::Blue);
     assert_eq!(
         game.seen_by(0)
             .sight()

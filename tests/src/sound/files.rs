@@ -48,8 +48,9 @@ fn every_built_in_sound_decodes_and_each_map_has_an_ambience_of_its_own() {
             .surfaces
             .all()
             .map(|surface| &map.surfaces.def(surface).sound);
-        used.chain([&map.mood.ambience])
-            .for_each(|name| _ = map.sound(name).unwrap());
+        for name in used.chain([&map.mood.ambience]) {
+            _ = map.sound(name).unwrap();
+        }
         assert!(ambiences.insert(map.mood.ambience.clone()));
     }
     for (name, file) in Scenario::new("duel").setup.content.map.sounds() {
@@ -110,7 +111,9 @@ fn a_damaged_sound_is_refused_by_name_and_a_long_one_at_its_limit() {
         .take(600)
     {
         let mut bytes = whole[..rng.usize(64..whole.len())].to_vec();
-        (0..rng.usize(..4)).for_each(|_| bytes[rng.usize(..64)] = rng.u8(..));
+        for _ in (0..rng.usize(..4)) {
+            bytes[rng.usize(..64)] = rng.u8(..);
+        }
         match Clip::read(
             &File {
                 label: "noise".into(),

@@ -13,10 +13,8 @@ use crate::harness::{Recording, Scenario, Sofa};
 #[track_caller]
 fn assert_heard(scenario: Scenario, wanted: &str) {
     let mut unheard: BTreeSet<_> = wanted.split(' ').collect();
-    let (mut local, mut presenter) = (
-        Local::start(scenario.setup, hello(1, None, None)).unwrap(),
-        Presenter::default(),
-    );
+    let mut local = Local::start(scenario.setup, hello(1, None, None)).unwrap();
+    let mut presenter = Presenter::default();
     let mut pilot = Autopilot::new(1);
     while !unheard.is_empty() {
         assert!(local.now().as_secs() < 200, "{unheard:?} were never heard");
@@ -62,7 +60,8 @@ fn an_engine_follows_its_load_and_tracks_follow_speed() {
             .unwrap()
             .1
     };
-    let (idle, still) = (noise(&sofa, "engine"), noise(&sofa, "tracks-sand"));
+    let idle = noise(&sofa, "engine");
+    let still = noise(&sofa, "tracks-sand");
     sofa.hold(&[KeyCode::KeyW], 0.5);
     let pulling = noise(&sofa, "engine");
     sofa.hold(&[KeyCode::KeyW], 2.0);
@@ -76,7 +75,8 @@ fn an_engine_follows_its_load_and_tracks_follow_speed() {
 
 #[test]
 fn a_pause_leaves_only_the_ambience_and_the_menus_and_each_has_its_volume() {
-    let (mut sofa, (line, mut mixer)) = (Sofa::playing(1, "deathmatch"), Mixer::new(48_000));
+    let mut sofa = Sofa::playing(1, "deathmatch");
+    let (line, mut mixer) = Mixer::new(48_000);
     sofa.shell.conductor.connect(line);
     let map = sofa.scene().setting.arena.map().clone();
     sofa.until(|sofa| sofa.shell.conductor.stock(&map));

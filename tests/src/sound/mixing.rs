@@ -49,7 +49,8 @@ fn alone_a_sound_is_panned_by_its_direction_and_fades_with_distance() {
 
 #[test]
 fn a_sound_is_heard_once_as_loud_as_the_nearest_player_hears_it() {
-    let (mut ears, place) = (ears(), Vec3::new(100.0, 0.0, 15.0));
+    let mut ears = ears();
+    let place = Vec3::new(100.0, 0.0, 15.0);
     let nearest = steady(&mut ears, &[listener(100.0, 0.0)], place).loudness();
     for others in [[0.0, 30.0, 250.0], [100.0; 3]] {
         let four = [
@@ -64,7 +65,8 @@ fn a_sound_is_heard_once_as_loud_as_the_nearest_player_hears_it() {
 
 #[test]
 fn in_split_screen_a_sound_leans_to_its_players_side_whatever_its_direction() {
-    let (mut ears, two) = (ears(), [listener(0.0, -1.0), listener(200.0, 1.0)]);
+    let mut ears = ears();
+    let two = [listener(0.0, -1.0), listener(200.0, 1.0)];
     for aside in [-15.0, 0.0, 15.0] {
         let [first, second] =
             [0.0, 200.0].map(|x| steady(&mut ears, &two, Vec3::new(x + aside, 0.0, 5.0)).levels());
@@ -77,7 +79,8 @@ fn in_split_screen_a_sound_leans_to_its_players_side_whatever_its_direction() {
 
 #[test]
 fn a_missile_passes_from_one_player_to_the_other_without_a_jump() {
-    let (mut ears, two) = (ears(), [listener(0.0, -1.0), listener(60.0, 1.0)]);
+    let mut ears = ears();
+    let two = [listener(0.0, -1.0), listener(60.0, 1.0)];
     let velocity = Vec3::X * 30.0;
     let flight = ears
         .record(2.0, &two, |time| {
@@ -211,9 +214,9 @@ fn any_format_rate_and_number_of_channels_gets_the_same_tone() {
             0.0,
         );
         let mut output = vec![0_u16; rate as usize / 2 * channels];
-        output
-            .chunks_mut(333 * channels)
-            .for_each(|part| mixer.fill(part, channels));
+        for part in output.chunks_mut(333 * channels) {
+            mixer.fill(part, channels);
+        }
         let first: Vec<_> = output
             .iter()
             .step_by(channels)

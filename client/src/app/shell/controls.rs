@@ -53,9 +53,9 @@ impl Shell {
     }
 
     fn take(&mut self, event: &Event) {
-        self.game
-            .iter()
-            .for_each(|game| _ = game.hands(|hands| hands.handle(event)));
+        if let Some(game) = &self.game {
+            _ = game.hands(|hands| hands.handle(event));
+        }
         let step = self
             .steps
             .read(event, &self.menus.settings.keyboards, &self.menus.couch);

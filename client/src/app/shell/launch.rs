@@ -40,7 +40,8 @@ impl Shell {
     /// stands in for those in the settings.
     pub fn seat(&mut self, players: usize, name: Option<String>, tank: Option<String>) {
         self.menus.couch = Couch::of(players);
-        (self.stand_ins.name, self.stand_ins.tank) = (name, tank);
+        self.stand_ins.name = name;
+        self.stand_ins.tank = tank;
         self.offer_tanks(&Definitions::base().into());
     }
 
@@ -83,13 +84,11 @@ impl Shell {
     }
 
     pub(super) fn load_to_play(&mut self, args: MatchArgs) {
-        let (args, players) = (
-            MatchArgs {
-                home: Some(self.home.clone()),
-                ..args
-            },
-            self.menus.couch.taken().count(),
-        );
+        let args = MatchArgs {
+            home: Some(self.home.clone()),
+            ..args
+        };
+        let players = self.menus.couch.taken().count();
         self.load(Aim::Play(Box::new(args.clone())), move || {
             Ok((args.closed(players)?, Vec::new()))
         });
@@ -250,7 +249,8 @@ impl Shell {
     fn start_backdrop(&mut self, setup: Setup, modes: Vec<Mode>) -> Result<()> {
         let choices = &mut self.menus.settings.choices;
         if !modes.iter().any(|mode| mode.name == choices.mode) {
-            (choices.mode, choices.options) = (setup.mode.clone(), Default::default());
+            choices.mode = setup.mode.clone();
+            choices.options = Default::default();
         }
         self.menus.offer.modes = modes;
         self.offer_tanks(&setup.content.definitions);
@@ -303,7 +303,9 @@ impl Shell {
 
     fn begin(&mut self, game: Game, role: Role) {
         _ = self.end_game();
-        (self.game, self.role, self.loading) = (Some(game), role, None);
+        self.game = Some(game);
+        self.role = role;
+        self.loading = None;
     }
 
     fn offer_tanks(&mut self, definitions: &Arc<Definitions>) {

@@ -29,7 +29,8 @@ impl Shell {
 
     /// Choices that have since been removed are forgotten.
     pub(super) fn take_stock(&mut self) {
-        let (offer, choices) = (&mut self.menus.offer, &mut self.menus.settings.choices);
+        let offer = &mut self.menus.offer;
+        let choices = &mut self.menus.settings.choices;
         [offer.maps, offer.mods] =
             [PackageKind::Map, PackageKind::Mod].map(|kind| kind.names(Some(&self.home)));
         offer.mods.retain(|name| name != "base");

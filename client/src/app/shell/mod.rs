@@ -81,7 +81,8 @@ pub struct Shell {
 impl Shell {
     /// On the main menu.
     pub fn new(home: Home, flags: GraphicsFlags) -> Self {
-        let (settings, mut menus) = (Settings::load(&home), Menus::default());
+        let settings = Settings::load(&home);
+        let mut menus = Menus::default();
         menus.open(Screen::Main);
         let has_failed_to_save = settings.is_err();
         match settings {
@@ -95,38 +96,34 @@ impl Shell {
                 );
             }
         }
-        let (conductor, game, role, loading, previewed, has_begun, result, ending) =
-            Default::default();
-        let (now, twins, steps, pointer, grabbed, has_focus, shows_figures, frame_time) =
-            Default::default();
         let mut shell = Self {
             presenter: Presenter::new(Some(LightCache::new(&home))),
             saved: Settings::default(),
             menus,
-            conductor,
+            conductor: Conductor::default(),
             home,
-            game,
-            role,
-            loading,
-            previewed,
-            has_begun,
-            result,
+            game: None,
+            role: Role::default(),
+            loading: None,
+            previewed: None,
+            has_begun: false,
+            result: None,
             has_failed_to_save,
-            ending,
+            ending: None,
             stand_ins: StandIns {
                 graphics: flags,
                 ..StandIns::default()
             },
             is_start_news: false,
             ties: Ties::default(),
-            now,
-            twins,
-            steps,
-            pointer,
-            grabbed,
-            has_focus,
-            shows_figures,
-            frame_time,
+            now: Duration::ZERO,
+            twins: Twins::default(),
+            steps: Steps::default(),
+            pointer: Vec2::ZERO,
+            grabbed: None,
+            has_focus: None,
+            shows_figures: false,
+            frame_time: Duration::ZERO,
         };
         shell.take_stock();
         shell.saved = shell.menus.settings.clone();
@@ -282,9 +279,9 @@ impl Shell {
                 _ => {}
             }
         }
-        self.result
-            .iter_mut()
-            .for_each(|(_, wait)| *wait -= elapsed);
+        if let Some((_, wait)) = &mut self.result {
+            *wait -= elapsed;
+        }
         if let Some((banner, _)) = self.result.take_if(|(_, wait)| *wait < 0.0) {
             self.menus
                 .open(Screen::Results(banner.title, banner.detail));
@@ -293,14 +290,12 @@ impl Shell {
 
     /// An online match has ended by itself.
     fn see_ending(&mut self) {
-        let (is_errand, title) = (
-            matches!(self.role, Role::Errand),
-            if self.has_begun {
-                "The match is lost"
-            } else {
-                "Not connected"
-            },
-        );
+        let is_errand = matches!(self.role, Role::Errand);
+        let title = if self.has_begun {
+            "The match is lost"
+        } else {
+            "Not connected"
+        };
         let typed = self
             .game
             .as_ref()

@@ -35,7 +35,8 @@ pub struct Ties {
 
 impl Shell {
     pub(super) fn hosting_config(&self) -> Result<Config> {
-        let (settings, net) = (&self.menus.settings, &self.menus.net);
+        let settings = &self.menus.settings;
+        let net = &self.menus.net;
         let directory =
             Some(settings.directory.clone()).filter(|name| net.is_online && !name.is_empty());
         let mut config = Config {
@@ -54,7 +55,8 @@ impl Shell {
 
     /// It runs only while its screen is open.
     pub(super) fn keep_browsing(&mut self) {
-        let (ties, directory) = (&mut self.ties, &self.menus.settings.directory);
+        let ties = &mut self.ties;
+        let directory = &self.menus.settings.directory;
         let is_wanted = self.menus.screen() == Some(&Screen::Join);
         ties.browser
             .take_if(|(_, started_for)| !is_wanted || started_for != directory);
@@ -120,9 +122,9 @@ impl Shell {
     }
 
     pub(super) fn send(&mut self, request: &Request) {
-        self.game
-            .iter_mut()
-            .for_each(|game| game.session(|session| session.request(request)));
+        if let Some(game) = &mut self.game {
+            game.session(|session| session.request(request));
+        }
     }
 
     /// Returns whether it is a key for chat or a vote. One that a player drives with is not.
@@ -150,9 +152,9 @@ impl Shell {
                 None
             }
         });
-        said.collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|chat| self.hear(chat));
+        for chat in said.collect::<Vec<_>>() {
+            self.hear(chat);
+        }
         if let Role::Host(hosting) = &self.role
             && self.has_begun
             && let Some(bulletin) = hosting.bulletins.try_iter().last()
@@ -182,7 +184,8 @@ impl Shell {
             );
             self.menus.net.bulletin = Some(bulletin);
         }
-        let (is_choosing, net) = (self.menus.screen().is_some(), &mut self.menus.net);
+        let is_choosing = self.menus.screen().is_some();
+        let net = &mut self.menus.net;
         self.game.iter_mut().for_each(|game| {
             game.session(|session| {
                 let Some(world) = session.world() else { return };
@@ -191,12 +194,10 @@ impl Shell {
                     let others = world.players().values().filter(|player| {
                         !player.is_bot && !world.seats().contains(&Some(player.id))
                     });
-                    (net.maps, net.others) = (
-                        world.maps.clone(),
-                        others
-                            .map(|player| (player.id, player.name.clone()))
-                            .collect(),
-                    );
+                    net.maps = world.maps.clone();
+                    net.others = others
+                        .map(|player| (player.id, player.name.clone()))
+                        .collect();
                 }
             });
         });
@@ -221,10 +222,8 @@ impl Shell {
             scene.spectator.free = None;
             return;
         };
-        let (yaw, elapsed) = (
-            camera.forward.x.atan2(camera.forward.z),
-            elapsed.as_secs_f32(),
-        );
+        let yaw = camera.forward.x.atan2(camera.forward.z);
+        let elapsed = elapsed.as_secs_f32();
         let (drive, gaze, wants_next) = game
             .hands(|hands| hands.spectate(yaw, elapsed))
             .unwrap_or_default();

@@ -96,11 +96,11 @@ impl Shell {
                     .cloned(),
             );
         }
-        self.menus
-            .chimes
-            .drain(..)
-            .for_each(|name| self.conductor.chime(name));
-        let (settings, mut volumes) = (&self.menus.settings, self.menus.settings.volume);
+        for name in self.menus.chimes.drain(..) {
+            self.conductor.chime(name);
+        }
+        let settings = &self.menus.settings;
+        let mut volumes = self.menus.settings.volume;
         volumes.effects *= if self.is_in_match() {
             1.0
         } else {

@@ -58,14 +58,15 @@ impl Translator {
         let PhysicalKey::Code(code) = event.physical_key else {
             return Vec::new();
         };
-        let (key, is_down) = (Key(code), event.state.is_pressed());
+        let key = Key(code);
+        let is_down = event.state.is_pressed();
         let printed = event
             .key_without_modifiers()
             .to_text()
             .and_then(|text| text.chars().next());
-        printed
-            .into_iter()
-            .for_each(|printed| labels.learn(key, printed));
+        if let Some(printed) = printed {
+            labels.learn(key, printed);
+        }
         let is_command = self
             .modifiers
             .intersects(ModifiersState::CONTROL | ModifiersState::SUPER)

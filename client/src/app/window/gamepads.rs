@@ -85,10 +85,8 @@ impl Gamepads {
         else {
             return;
         };
-        let (length, magnitude) = (
-            Ticks::from_ms(RUMBLE_MS),
-            (force * f32::from(u16::MAX)) as u16,
-        );
+        let length = Ticks::from_ms(RUMBLE_MS);
+        let magnitude = (force * f32::from(u16::MAX)) as u16;
         let mut builder = EffectBuilder::new();
         for kind in [
             BaseEffectType::Strong { magnitude },

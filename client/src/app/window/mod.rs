@@ -40,22 +40,19 @@ pub fn open_window(mut shell: Shell) -> Result<()> {
         )
     })?;
 
-    let (screen, translator, failure) = Default::default();
-    let (gamepads, speakers, stop, last_frame) = (
-        Gamepads::open(),
-        Speakers::start(),
-        command::stop_flag()?,
-        Instant::now(),
-    );
+    let gamepads = Gamepads::open();
+    let speakers = Speakers::start();
+    let stop = command::stop_flag()?;
+    let last_frame = Instant::now();
     let mut app = App {
         shell,
-        screen,
-        translator,
+        screen: Default::default(),
+        translator: Default::default(),
         gamepads,
         speakers,
         stop,
         last_frame,
-        failure,
+        failure: Default::default(),
     };
     events.run_app(&mut app)?;
     let ending = app.shell.finish();
@@ -81,18 +78,16 @@ impl App {
                 .handle(&event, (self.shell.now() + elapsed).saturating_sub(age));
         }
         self.shell.advance(elapsed);
-        self.speakers
-            .poll()
-            .into_iter()
-            .for_each(|line| self.shell.conductor.connect(line));
+        if let Some(line) = self.speakers.poll() {
+            self.shell.conductor.connect(line);
+        }
         self.shell.sound(
             self.screen.as_ref().map(Screen::size).unwrap_or_default(),
             elapsed,
         );
-        self.shell
-            .rumbles()
-            .into_iter()
-            .for_each(|(pad, force)| self.gamepads.rumble(pad, force));
+        for (pad, force) in self.shell.rumbles() {
+            self.gamepads.rumble(pad, force);
+        }
     }
 
     fn frame(&mut self) -> Result<()> {
@@ -132,7 +127,8 @@ impl ApplicationHandler for App {
             layout::read(&mut self.shell.menus.labels);
             let opened =
                 Screen::open(events, self.shell.menus.settings.display.vsync).map(|screen| {
-                    (self.screen, self.last_frame) = (Some(screen), Instant::now());
+                    self.screen = Some(screen);
+                    self.last_frame = Instant::now();
                 });
             self.exit_on_failure(events, opened);
         }
@@ -142,7 +138,9 @@ impl ApplicationHandler for App {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::Resized(size) => {
-                self.screen.iter().for_each(|screen| screen.resize(size));
+                if let Some(screen) = &self.screen {
+                    screen.resize(size);
+                }
                 self.shell.presenter.hud.forget_spots();
             }
             WindowEvent::DroppedFile(path) => self.shell.install(&path),
@@ -165,7 +163,8 @@ impl ApplicationHandler for App {
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let (now, is_in_menu) = (Instant::now(), self.shell.menus.screen().is_some());
+        let now = Instant::now();
+        let is_in_menu = self.shell.menus.screen().is_some();
         let due = self.last_frame + SHORTEST_FRAMES[usize::from(is_in_menu)];
         if self.shell.has_ended() || self.stop.load(Ordering::Relaxed) {
             events.exit();

@@ -78,10 +78,8 @@ impl Screen {
     }
 
     fn follow(&mut self, shell: &Shell) {
-        let (is_fullscreen, holds_pointer) = (
-            shell.menus.settings.display.fullscreen,
-            shell.wants_pointer(),
-        );
+        let is_fullscreen = shell.menus.settings.display.fullscreen;
+        let holds_pointer = shell.wants_pointer();
         if std::mem::replace(&mut self.is_fullscreen, is_fullscreen) != is_fullscreen {
             self.window
                 .set_fullscreen(is_fullscreen.then_some(Fullscreen::Borderless(None)));

@@ -57,7 +57,8 @@ impl Bvh {
         is_solid: impl Fn(u32, Vec2) -> bool,
     ) -> Option<Crossing> {
         let ray = Ray::new(origin, direction);
-        let (mut stack, mut height) = ([(0, 0.0); 3 * MAX_DEPTH + 1], 0);
+        let mut stack = [(0, 0.0); 3 * MAX_DEPTH + 1];
+        let mut height = 0;
         let (mut next, mut nearest) = (self.root, None);
         'steps: for _ in 0..MAX_STEPS {
             if next & LEAF == 0 {
@@ -83,8 +84,8 @@ impl Bvh {
                 while let Some(lane) = take_lane(&mut lanes) {
                     let place = Vec2::new(u[lane], v[lane]);
                     if ranks[lane] < reach && is_solid(packet.triangles[lane], place) {
-                        (nearest, reach) =
-                            (Some((packet, lane, distances[lane], place)), ranks[lane]);
+                        nearest = Some((packet, lane, distances[lane], place));
+                        reach = ranks[lane];
                         if ANY {
                             break 'steps;
                         }
@@ -160,15 +161,18 @@ impl Ray {
     /// the distances with back faces set back, and the places.
     #[inline]
     fn cross(&self, packet: &Packet, reach: f32) -> (u32, [[f32; 4]; 4]) {
-        let (corner, [first, second]) = (&packet.corner, &packet.edges);
+        let corner = &packet.corner;
+        let [first, second] = &packet.edges;
         let offset = [
             self.origin[0] - corner[0],
             self.origin[1] - corner[1],
             self.origin[2] - corner[2],
         ];
-        let (p, q) = (cross(&self.direction, second), cross(&offset, first));
+        let p = cross(&self.direction, second);
+        let q = cross(&offset, first);
         let scale = dot(first, &p).recip();
-        let (u, v) = (dot(&offset, &p) * scale, dot(&self.direction, &q) * scale);
+        let u = dot(&offset, &p) * scale;
+        let v = dot(&self.direction, &q) * scale;
         let distance = dot(second, &q) * scale;
         let rank = distance
             + Vec4::select(
@@ -213,13 +217,12 @@ mod tests {
             .into_iter()
             .map(|middle| [(); 3].map(|()| middle + point(9.0)))
             .collect();
-        let (all, singles) = (
-            Bvh::build(&triangles),
-            triangles.chunks(1).map(Bvh::build).collect::<Vec<_>>(),
-        );
+        let all = Bvh::build(&triangles);
+        let singles = triangles.chunks(1).map(Bvh::build).collect::<Vec<_>>();
         let mut crossings = 0;
         for _ in 0..500 {
-            let (origin, direction) = (point(40.0), point(1.0).normalize());
+            let origin = point(40.0);
+            let direction = point(1.0).normalize();
             let cast = |bvh: &Bvh| bvh.cast::<false>(origin, direction, 30.0, |_, _| true);
             let nearest = singles
                 .iter()

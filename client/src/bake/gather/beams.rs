@@ -81,7 +81,9 @@ impl<'a> Beams<'a> {
         weight: f32,
     ) {
         let grid = &self.survey.grid;
-        let (held, mut firsts, mut hands) = (self.hands_held(wanted), Vec::new(), Vec::new());
+        let held = self.hands_held(wanted);
+        let mut firsts = Vec::new();
+        let mut hands = Vec::new();
         for (cell, &held) in (0_u32..).zip(&held) {
             firsts.push(hands.len());
             let span = held.trailing_zeros()..u32::BITS - held.leading_zeros();
@@ -90,7 +92,8 @@ impl<'a> Beams<'a> {
                     .map(|hand| (cell, hand)),
             );
         }
-        let (per_hand, mut sparks) = (deck.len() / HANDS as usize, Vec::new());
+        let per_hand = deck.len() / HANDS as usize;
+        let mut sparks = Vec::new();
         for batch in hands.chunks(BATCH) {
             if progress.is_cancelled() {
                 return;
@@ -111,11 +114,9 @@ impl<'a> Beams<'a> {
             .zip(tallies)
             .filter(|&(cell, _)| wanted[cell])
             .for_each(|(cell, tally)| {
-                let (place, centre, nearest) = (
-                    grid.place(cell),
-                    grid.centre(cell),
-                    0.7 * grid.typical_cell(),
-                );
+                let place = grid.place(cell);
+                let centre = grid.centre(cell);
+                let nearest = 0.7 * grid.typical_cell();
                 let mut sum = Tally::default();
                 for (x, along_x) in self.holders(cell, place, 0) {
                     for (y, along_y) in self.holders(along_x, place, 1) {
@@ -129,11 +130,9 @@ impl<'a> Beams<'a> {
                                 if let Some((direction, light)) =
                                     spark.map(|spark| spark.light_at(centre, nearest))
                                 {
-                                    let (along, against, light) = (
-                                        direction.max(Vec3A::ZERO),
-                                        (-direction).max(Vec3A::ZERO),
-                                        tallied(light, card),
-                                    );
+                                    let along = direction.max(Vec3A::ZERO);
+                                    let against = (-direction).max(Vec3A::ZERO);
+                                    let light = tallied(light, card);
                                     sum.iter_mut()
                                         .zip([
                                             along.x, against.x, along.y, against.y, along.z,
@@ -145,10 +144,9 @@ impl<'a> Beams<'a> {
                         }
                     }
                 }
-                tally
-                    .iter_mut()
-                    .zip(sum)
-                    .for_each(|(face, sum)| *face += sum / deck.len() as f32);
+                for (face, sum) in tally.iter_mut().zip(sum) {
+                    *face += sum / deck.len() as f32;
+                }
             });
     }
 

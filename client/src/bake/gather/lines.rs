@@ -107,9 +107,9 @@ impl<'a> Lines<'a> {
                 .for_each(|(cell, tally)| {
                     for (ray, (faces, lights)) in swept.iter().enumerate() {
                         let light = tallied(unpack_light(lights[cell]), ray);
-                        faces
-                            .iter()
-                            .for_each(|&(face, weight)| tally[face] += light * weight);
+                        for &(face, weight) in faces.iter() {
+                            tally[face] += light * weight;
+                        }
                     }
                 });
             progress.advance(weight * batch.len() as f32 / directions.len() as f32);
@@ -118,16 +118,15 @@ impl<'a> Lines<'a> {
 
     /// The packed radiance from one direction, at each wanted cell.
     fn thread_all(&self, direction: Vec3A, wanted: &[bool], rng: &mut Rng) -> Vec<u32> {
-        let (grid, strides) = (&self.survey.grid, self.survey.grid.strides());
+        let grid = &self.survey.grid;
+        let strides = self.survey.grid.strides();
         let main = (direction / grid.cell).abs().max_position();
         let [a, b] = [[1, 2], [0, 2], [0, 1]][main];
         let [width, height] = [a, b].map(|axis| grid.cells[axis] as usize);
         let pace = grid.cell[main] / direction[main].abs();
         let start = Vec3A::AXES[a] * rng.f32() + Vec3A::AXES[b] * rng.f32();
-        let (mut threads, mut lights) = (
-            vec![Thread::default(); width * height],
-            vec![0; grid.count()],
-        );
+        let mut threads = vec![Thread::default(); width * height];
+        let mut lights = vec![0; grid.count()];
         let mut last = start.round();
         for step in 0..grid.cells[main] {
             let along = pace * step as f32;
@@ -209,9 +208,9 @@ fn slide(threads: &mut [Thread], width: usize, [columns, rows]: [f32; 2]) {
         }
     }
     shift(threads, width, rows);
-    threads
-        .chunks_mut(width)
-        .for_each(|row| shift(row, 1, columns));
+    for row in threads.chunks_mut(width) {
+        shift(row, 1, columns);
+    }
 }
 
 impl Thread {

@@ -47,14 +47,10 @@ pub(super) fn gather(
     progress: &Progress,
     weight: f32,
 ) -> Vec<Cube> {
-    let (lines, beams) = (
-        Lines::new(tracer, patches, survey, effort.lines),
-        Beams::new(tracer, survey, effort.beams),
-    );
-    let (mut met, mut aimed) = (
-        Sums::new(survey, true),
-        Sums::new(survey, !tracer.emitters.is_empty()),
-    );
+    let lines = Lines::new(tracer, patches, survey, effort.lines);
+    let beams = Beams::new(tracer, survey, effort.beams);
+    let mut met = Sums::new(survey, true);
+    let mut aimed = Sums::new(survey, !tracer.emitters.is_empty());
     let mut light = Vec::new();
     for round in 0..effort.most_rounds {
         let weight = weight * 0.6 * 0.4_f32.powi(round as i32)
@@ -82,7 +78,9 @@ pub(super) fn gather(
         .into_iter()
         .take(if tracer.emitters.is_empty() { 1 } else { 2 })
     {
-        (0..2).for_each(|_| sums.smooth(survey, &light));
+        for _ in 0..2 {
+            sums.smooth(survey, &light);
+        }
     }
     total(&met, &aimed)
 }
@@ -109,10 +107,9 @@ impl Sums {
     fn add_round(&mut self, add: impl FnOnce(&mut Self)) {
         if self.wanted.contains(&true) {
             add(self);
-            self.rounds
-                .iter_mut()
-                .zip(&self.wanted)
-                .for_each(|(rounds, &is_wanted)| *rounds += f32::from(is_wanted));
+            for (rounds, &is_wanted) in self.rounds.iter_mut().zip(&self.wanted) {
+                *rounds += f32::from(is_wanted);
+            }
         }
     }
 
@@ -170,12 +167,12 @@ impl Sums {
             .map(judge)
             .collect();
         let mut excesses = vec![0.0; blocks.element_product() as usize];
-        verdicts
-            .iter()
-            .for_each(|&(_, block, excess)| excesses[block] += excess);
-        verdicts
-            .iter()
-            .for_each(|&(cell, block, _)| self.wanted[cell] = excesses[block] > 0.0);
+        for &(_, block, excess) in verdicts.iter() {
+            excesses[block] += excess;
+        }
+        for &(cell, block, _) in verdicts.iter() {
+            self.wanted[cell] = excesses[block] > 0.0;
+        }
     }
 }
 

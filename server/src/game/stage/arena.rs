@@ -28,7 +28,8 @@ impl Stage {
 
     /// Makes room for `tanks`, in a match that has been cleared. The first new ground has the match's seed.
     pub(crate) fn new_arena(&mut self, tanks: usize) {
-        let (tick, tanks) = (self.sim.tick(), tanks.clamp(2, MAX_PLAYERS));
+        let tick = self.sim.tick();
+        let tanks = tanks.clamp(2, MAX_PLAYERS);
         let Venue {
             setting,
             nav,
@@ -58,14 +59,15 @@ impl Stage {
     /// Swaps the map under the match. Tanks stay where they are, unless that is now inside something.
     pub(in crate::game) fn change_map(&mut self, content: &Content) -> Result<()> {
         let venue = Venue::of(content, self.venue.seed, self.venue.tanks)?;
-        let (tanks, props) = (self.sim.tanks(), self.sim.props());
+        let tanks = self.sim.tanks();
+        let props = self.sim.props();
         self.enter(venue);
-        props.into_iter().for_each(|prop| self.sim.put_prop(prop));
+        for prop in props {
+            self.sim.put_prop(prop);
+        }
         for mut tank in tanks {
-            let (arena, def) = (
-                &self.venue.setting.arena,
-                self.venue.setting.definitions.tank(tank.status.kind),
-            );
+            let arena = &self.venue.setting.arena;
+            let def = self.venue.setting.definitions.tank(tank.status.kind);
             let is_embedded = arena
                 .touch(
                     tank.middle(def) + Vec3::Y * 0.3,

@@ -90,7 +90,8 @@ impl Stage {
 
     /// Shows, changes or hides the element that the mode calls `name`.
     pub(crate) fn show(&mut self, name: &str, element: Option<Element>) -> Result<()> {
-        let (name, board) = (format!("shown {}", plain(name, 60)), &mut self.board);
+        let name = format!("shown {}", plain(name, 60));
+        let board = &mut self.board;
         let has_room = board.elements.len() < MAX_SHOWN && board.changed.len() < 2 * MAX_SHOWN;
         ensure!(
             has_room || element.is_none() || board.elements.contains_key(&name),
@@ -122,10 +123,9 @@ impl Stage {
     }
 
     pub(super) fn clear_board(&mut self) {
-        self.board
-            .all()
-            .into_iter()
-            .for_each(|(name, _)| self.board.put(name, None));
+        for (name, _) in self.board.all() {
+            self.board.put(name, None);
+        }
         self.board.lasting = None;
         self.notices.push(Notice::Banner(None, Banner::default()));
     }

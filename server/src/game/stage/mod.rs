@@ -61,28 +61,25 @@ pub struct Stage {
 impl Stage {
     pub(super) fn new(setup: &Setup) -> Result<Self> {
         let venue = Venue::of(&setup.content, setup.seed, 2)?;
-        let (roster, tally, notices, board, zones, team_scores, props, plights) =
-            Default::default();
-        let (has_friendly_fire, planned, last_tank, last_crate, last_prop) = Default::default();
         Ok(Self {
             sim: Sim::new(venue.setting.clone(), Tick::default()),
             rng: Rng::with_seed(setup.seed).fork(),
             skill: setup.skill,
             result: None,
             venue,
-            roster,
-            tally,
-            has_friendly_fire,
-            notices,
-            board,
-            zones,
-            team_scores,
-            props,
-            plights,
-            planned,
-            last_tank,
-            last_crate,
-            last_prop,
+            roster: Roster::default(),
+            tally: Tally::default(),
+            has_friendly_fire: false,
+            notices: Vec::new(),
+            board: Board::default(),
+            zones: Zones::default(),
+            team_scores: BTreeMap::new(),
+            props: BTreeMap::new(),
+            plights: BTreeMap::new(),
+            planned: None,
+            last_tank: TankId::default(),
+            last_crate: CrateId::default(),
+            last_prop: PropId::default(),
         })
     }
 
@@ -91,9 +88,9 @@ impl Stage {
         self.sim.clear();
         self.props.clear();
         self.clear_zones();
-        self.roster
-            .iter_mut()
-            .for_each(|player| (player.tank, player.goal) = (None, None));
+        for player in self.roster.iter_mut() {
+            (player.tank, player.goal) = (None, None);
+        }
     }
 
     /// Leaves nothing of a mode, for another to start from.

@@ -36,7 +36,8 @@ impl Stage {
 
     /// Gives `player` a fresh tank, in place of any that they have.
     pub fn spawn_tank(&mut self, player: PlayerId, order: &TankOrder) -> Result<()> {
-        let (owner, definitions) = (self.roster.get(player)?, &self.venue.setting.definitions);
+        let owner = self.roster.get(player)?;
+        let definitions = &self.venue.setting.definitions;
         let wish = owner
             .wishes
             .tank

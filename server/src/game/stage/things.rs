@@ -20,10 +20,9 @@ impl Stage {
             let id = CrateId(next_free(&mut self.last_crate.0, |id| {
                 crates.iter().any(|supply| supply.id.0 == id)
             }));
-            let (target, bearing) = (
-                target.unwrap_or_else(|| placement::drop_point(&self.venue.places, &mut self.rng)),
-                self.rng.f32() * TAU,
-            );
+            let target =
+                target.unwrap_or_else(|| placement::drop_point(&self.venue.places, &mut self.rng));
+            let bearing = self.rng.f32() * TAU;
             self.sim.add_crate(Crate::dropped(
                 id,
                 kind,

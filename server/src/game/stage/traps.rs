@@ -28,9 +28,12 @@ pub(super) struct Plight {
 
 impl Plight {
     fn is_trapped(&mut self, tank: &Tank, venue: &Venue) -> bool {
-        let (position, throttle) = (tank.motion.position, tank.input.throttle());
+        let position = tank.motion.position;
+        let throttle = tank.input.throttle();
         if position.distance(self.spot) > LEEWAY {
-            (self.spot, self.struggled, self.tried) = (position, 0, [false; 2]);
+            self.spot = position;
+            self.struggled = 0;
+            self.tried = [false; 2];
         } else if throttle != 0.0 || tank.input.steer() != 0.0 {
             self.struggled += GLANCE;
             self.tried[usize::from(throttle < 0.0)] |= throttle != 0.0;

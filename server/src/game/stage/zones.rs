@@ -209,7 +209,8 @@ impl Stage {
 
     /// Who has entered or left a zone, or come within reach of an item, since the last look.
     pub(in crate::game) fn watch_zones(&mut self) -> Vec<Cue> {
-        let (Zones { zones, items, .. }, mut cues) = (&mut self.zones, Vec::new());
+        let Zones { zones, items, .. } = &mut self.zones;
+        let mut cues = Vec::new();
         if !self.sim.tick().0.is_multiple_of(GLANCE) || zones.len() + items.len() == 0 {
             return cues;
         }

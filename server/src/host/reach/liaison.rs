@@ -32,17 +32,16 @@ pub(super) struct Liaison {
 
 impl Liaison {
     pub(super) fn new(name: &str, port: u16, is_listed: bool) -> Self {
-        let (events, lookup, connections, current, due, punches) = Default::default();
         Self {
-            events,
+            events: Vec::new(),
             name: name.into(),
             port,
             is_listed,
-            lookup,
-            connections,
-            current,
-            due,
-            punches,
+            lookup: None,
+            connections: Vec::new(),
+            current: None,
+            due: Duration::ZERO,
+            punches: Allowance::default(),
         }
     }
 
@@ -86,10 +85,8 @@ impl Liaison {
             self.due = now + CARD_INTERVAL;
         } else if self.connections.is_empty() && self.lookup.is_none() {
             let name = self.name.clone();
-            (self.lookup, self.due) = (
-                Some(thread::spawn(move || resolve(&name, DIRECTORY_PORT))),
-                now + RETRY_INTERVAL,
-            );
+            self.lookup = Some(thread::spawn(move || resolve(&name, DIRECTORY_PORT)));
+            self.due = now + RETRY_INTERVAL;
         }
         news
     }

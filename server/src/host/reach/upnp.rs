@@ -24,7 +24,8 @@ pub(super) struct Mapping {
 
 impl Mapping {
     pub(super) fn start(address: SocketAddr) -> Self {
-        let ((send, news), (running, ended)) = (mpsc::channel(), mpsc::channel::<()>());
+        let (send, news) = mpsc::channel();
+        let (running, ended) = mpsc::channel::<()>();
         std::thread::spawn(move || {
             let (port, mut opened) = (address.port(), None);
             loop {
@@ -65,7 +66,8 @@ impl Drop for Mapping {
 
 fn open(address: SocketAddr) -> Result<(Gateway, IpAddr)> {
     let mut options = SearchOptions::default();
-    (options.timeout, options.single_search_timeout) = (Some(SEARCH_TIME), Some(SEARCH_TIME));
+    options.timeout = Some(SEARCH_TIME);
+    options.single_search_timeout = Some(SEARCH_TIME);
     let gateway = igd_next::search_gateway(options)
         .ok()
         .context("no router answered")?;
@@ -75,9 +77,8 @@ fn open(address: SocketAddr) -> Result<(Gateway, IpAddr)> {
         socket.connect(gateway.addr)?;
         own.set_ip(socket.local_addr()?.ip());
     }
-    let (ip, add) = (gateway.get_external_ip()?, |lease| {
-        gateway.add_port(UDP, own.port(), own, lease, "Treadfall")
-    });
+    let ip = gateway.get_external_ip()?;
+    let add = |lease| gateway.add_port(UDP, own.port(), own, lease, "Treadfall");
     match add(LEASE) {
         Err(AddPortError::OnlyPermanentLeasesSupported) => add(0),
         outcome => outcome,

@@ -37,7 +37,8 @@ pub(super) fn install(
 }
 
 fn time(api: &Api, timers: &Rc<RefCell<Timers>>) -> mlua::Result<()> {
-    let (adding, cancelling) = (Rc::clone(timers), Rc::clone(timers));
+    let adding = Rc::clone(timers);
+    let cancelling = Rc::clone(timers);
     api.add("time", |stage, ()| {
         Ok(f64::from(stage.sim.tick().0) / f64::from(TICK_RATE))
     })?;

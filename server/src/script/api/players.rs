@@ -97,7 +97,8 @@ fn tanks(api: &Api) -> mlua::Result<()> {
     })?;
     api.add("resupply", |stage, (player, options): (u8, Options)| {
         options.allow(&["health", "ammo"])?;
-        let (health, ammo) = (options.get("health")?, options.get("ammo")?);
+        let health = options.get("health")?;
+        let ammo = options.get("ammo")?;
         stage.resupply(PlayerId(player), health.unwrap_or(0), ammo.unwrap_or(0))
     })?;
     api.add("set_weapon", |stage, (player, name): (u8, String)| {
@@ -125,12 +126,10 @@ fn start(stage: &Stage, options: &Options) -> Result<Option<Start>> {
 
 fn goal(options: &Options) -> Result<Option<Goal>> {
     options.allow(&["at", "radius", "push"])?;
-    let (at, radius) = (
-        options.get::<Point>("at")?,
-        options
-            .get::<f32>("radius")?
-            .filter(|radius| radius.is_finite()),
-    );
+    let at = options.get::<Point>("at")?;
+    let radius = options
+        .get::<f32>("radius")?
+        .filter(|radius| radius.is_finite());
     match options.get("push")? {
         Some(prop) => Ok(Some(Goal::Push(
             PropId(prop),

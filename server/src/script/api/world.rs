@@ -38,7 +38,8 @@ pub(super) fn install(api: &Api, clock: &Rc<Clock>) -> mlua::Result<()> {
         Ok(Point(stage.refuge(point).position))
     })?;
     api.add("cast_ray", |stage, (Point(from), Point(to), ignored): (_, _, Option<u8>)| {
-        let (tanks, setting) = (stage.sim.tanks(), &stage.venue.setting);
+        let tanks = stage.sim.tanks();
+        let setting = &stage.venue.setting;
         let others = tanks.iter().filter(|tank| Some(tank.status.player) != ignored.map(PlayerId));
         Ok(ballistics::first_obstacle(from, to, others, setting).map(|hit| facts! {
             position: Point(hit.point),

@@ -30,7 +30,8 @@ pub struct ListedFile {
 impl Listing {
     /// The files that have been read from `package`, and their contents.
     pub(super) fn of(package: &Package, scene: Option<&str>) -> (Self, BTreeMap<FileHash, Bytes>) {
-        let (used, mut contents) = (package.used.borrow(), BTreeMap::new());
+        let used = package.used.borrow();
+        let mut contents = BTreeMap::new();
         let bare_scene = scene
             .filter(|_| !used.contains_key(MANIFEST))
             .and_then(|path| key(path).ok());

@@ -41,29 +41,26 @@ pub(super) struct Manifest {
 
 impl Default for Manifest {
     fn default() -> Self {
-        let (name, scene, sun, sky, terrain, heightmap) = Default::default();
-        let (fog, post, weather, headlamps, effects) = Default::default();
-        let (surfaces, materials, objects, markers, light_volumes) = Default::default();
         Self {
             format: first_format(),
-            name,
-            scene,
+            name: None,
+            scene: None,
             scale: 1.0,
-            sun,
-            sky,
-            fog,
-            post,
+            sun: None,
+            sky: None,
+            fog: None,
+            post: Post::default(),
             ambience: "wind".into(),
-            weather,
-            headlamps,
-            effects,
-            terrain,
-            heightmap,
-            surfaces,
-            materials,
-            objects,
-            markers,
-            light_volumes,
+            weather: None,
+            headlamps: None,
+            effects: BTreeMap::new(),
+            terrain: None,
+            heightmap: None,
+            surfaces: BTreeMap::new(),
+            materials: BTreeMap::new(),
+            objects: BTreeMap::new(),
+            markers: Vec::new(),
+            light_volumes: Vec::new(),
         }
     }
 }

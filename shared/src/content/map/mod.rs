@@ -193,7 +193,9 @@ impl Map {
 
     /// Does the slow work that a match on this map would otherwise begin with.
     pub fn warm_up(&self) {
-        self.solids.iter().for_each(|solids| _ = solids.shape());
+        if let Some(solids) = &self.solids {
+            _ = solids.shape();
+        }
     }
 
     /// The map's own with this name, or else the mods'.

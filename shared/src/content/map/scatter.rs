@@ -51,7 +51,8 @@ impl ScatterDef {
 
     /// Finds its objects, and marks them as scattered.
     pub(super) fn read(&self, model: &Model, readings: &mut [Reading]) -> Result<Scatter> {
-        let (mut families, mut family_of) = (Vec::<Vec<usize>>::new(), Vec::new());
+        let mut families = Vec::<Vec<usize>>::new();
+        let mut family_of = Vec::new();
         for (index, object) in model.objects.iter().enumerate() {
             let is_root =
                 object.parent.is_none() && Words::of(&object.name).contains(&self.objects);

@@ -33,7 +33,8 @@ impl Solids {
         let mut builder = Builder::default();
         let fixed = (0..readings.len()).filter(|&index| !readings[index].is_scattered);
         for (index, place) in fixed.map(|index| (index, Mat4::IDENTITY)).chain(copies) {
-            let (object, reading) = (&model.objects[index], &readings[index]);
+            let object = &model.objects[index];
+            let reading = &readings[index];
             let placed = |point| place.transform_point3(point);
             let hull = (reading.collision == Collision::Convex)
                 .then(|| convex_hull(object))

@@ -86,10 +86,8 @@ pub(super) fn read(
     surfaces: &Surfaces,
     definitions: &Definitions,
 ) -> Result<(Vec<Reading>, Vec<Marker>)> {
-    let (mut listed_materials, mut listed_objects) = (
-        Listed::of(&manifest.materials),
-        Listed::of(&manifest.objects),
-    );
+    let mut listed_materials = Listed::of(&manifest.materials);
+    let mut listed_objects = Listed::of(&manifest.objects);
     let mut of_materials = Vec::new();
     for index in 0..model.materials.len() {
         let Material {
@@ -119,16 +117,15 @@ pub(super) fn read(
         }
     }
 
-    let (mut readings, mut markers) = (Vec::<Reading>::new(), Vec::new());
+    let mut readings = Vec::<Reading>::new();
+    let mut markers = Vec::new();
     for object in &model.objects {
         let blame = || format!("for the object `{}`", object.name);
-        let (listed, own) = (
-            listed_objects
-                .get(&object.name)
-                .cloned()
-                .unwrap_or_default(),
-            tags_of(&object.extras).with_context(blame)?,
-        );
+        let listed = listed_objects
+            .get(&object.name)
+            .cloned()
+            .unwrap_or_default();
+        let own = tags_of(&object.extras).with_context(blame)?;
         // An empty is a group, and passes its tag down.
         let group = object
             .parent

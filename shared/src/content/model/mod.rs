@@ -90,7 +90,8 @@ pub enum LampKind {
 
 impl Model {
     pub fn read(package: &Package, path: &str) -> Result<Self> {
-        let (file, mut model) = (package.require(path)?, Self::default());
+        let file = package.require(path)?;
+        let mut model = Self::default();
         let read = match path {
             _ if has_ending(path, ".obj") => obj::read,
             _ if has_ending(path, ".glb") || has_ending(path, ".gltf") => gltf::read,
@@ -183,10 +184,8 @@ impl Model {
 
     /// Counts geometry that is about to be made against the limits.
     fn reserve(&mut self, triangles: usize, vertices: usize) -> Result<()> {
-        (self.triangles, self.vertices) = (
-            self.triangles.saturating_add(triangles),
-            self.vertices.saturating_add(vertices),
-        );
+        self.triangles = self.triangles.saturating_add(triangles);
+        self.vertices = self.vertices.saturating_add(vertices);
         ensure!(
             self.triangles <= MAX_TRIANGLES,
             "it has more than {MAX_TRIANGLES} triangles"

@@ -66,14 +66,13 @@ pub(super) fn read(
                 .placed(Mat4::IDENTITY)
                 .with_context(|| format!("in `{}`", group.name))?,
         ];
-        let (parent, transform, extras) = Default::default();
         model.add_object(Object {
             name: crate::text::plain(&group.name, 200),
-            parent,
-            transform,
+            parent: Default::default(),
+            transform: Default::default(),
             is_empty: false,
             pieces,
-            extras,
+            extras: Default::default(),
         })?;
     }
     Ok(())
@@ -159,10 +158,8 @@ fn material(
             .transpose()?;
         Ok(picture.flatten().map(Texture::of))
     };
-    let (colour_map, normal_map) = (
-        texture(listed.diffuse_texture.as_ref())?,
-        texture(listed.normal_texture.as_ref())?,
-    );
+    let colour_map = texture(listed.diffuse_texture.as_ref())?;
+    let normal_map = texture(listed.normal_texture.as_ref())?;
     let emission_map = texture(listed.unknown_param.get("map_Ke"))?;
     let plain = if colour_map.is_some() {
         Vec3::ONE
@@ -207,11 +204,10 @@ fn without_options(line: &str) -> &str {
 }
 
 fn piece(mesh: &tobj::Mesh, plain_material: usize) -> Piece {
-    let (positions, normals) = (mesh.positions.as_chunks().0, mesh.normals.as_chunks().0);
-    let (colours, uvs) = (
-        mesh.vertex_color.as_chunks().0,
-        mesh.texcoords.as_chunks().0,
-    );
+    let positions = mesh.positions.as_chunks().0;
+    let normals = mesh.normals.as_chunks().0;
+    let colours = mesh.vertex_color.as_chunks().0;
+    let uvs = mesh.texcoords.as_chunks().0;
     // A list that only some vertices are in no longer lines up with them.
     let whole = |length: usize, index: usize| {
         if length == positions.len() {
@@ -243,7 +239,8 @@ fn piece(mesh: &tobj::Mesh, plain_material: usize) -> Piece {
         vertices: vertices.collect(),
         triangles: Vec::new(),
     };
-    let (mut corners, mut sizes) = (&mesh.indices[..], mesh.face_arities.iter());
+    let mut corners = &mesh.indices[..];
+    let mut sizes = mesh.face_arities.iter();
     while let Some(face) = corners.split_off(..sizes.next().map_or(3, |&size| size as usize)) {
         add_face(&mut piece, face);
     }

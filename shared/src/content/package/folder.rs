@@ -80,7 +80,9 @@ impl Folder {
     }
 
     pub(super) fn list(&self, watch: &mut Watch) -> Result<Vec<String>> {
-        let (mut paths, mut folders, mut entries) = (Vec::new(), vec![self.root.clone()], 0);
+        let mut paths = Vec::new();
+        let mut folders = vec![self.root.clone()];
+        let mut entries = 0;
         while let Some(folder) = folders.pop() {
             watch.add(&folder);
             for entry in fs::read_dir(folder)? {

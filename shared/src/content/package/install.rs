@@ -19,7 +19,8 @@ impl Package {
                 .context("it is not a folder, a zip, or a .glb, .gltf or .obj file")?;
             let package = Self::open(path)?;
             let kind = package.read_for_use(path, home)?;
-            let (stem, taken) = (name.trim_start_matches('.'), kind.names(Some(home)));
+            let stem = name.trim_start_matches('.');
+            let taken = kind.names(Some(home));
             let numbered = (2..).map(|number| format!("{stem}-{number}"));
             let mut names = [stem.to_owned()].into_iter().chain(numbered);
             let name = names.find(|name| !taken.contains(name)).unwrap_or_default();

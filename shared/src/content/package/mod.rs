@@ -135,7 +135,8 @@ impl Package {
 
     /// The file at `path`, in any letter case and with either slash, if there is one.
     pub fn file(&self, path: &str) -> Result<Option<File>> {
-        let (key, mut used) = (key(path)?, self.used.borrow_mut());
+        let key = key(path)?;
+        let mut used = self.used.borrow_mut();
         if let Some(file) = used.get(&key) {
             return Ok(Some(file.clone()));
         }

@@ -28,7 +28,9 @@ impl Watch {
     /// The same paths as they are now, which differs from this if any has changed.
     pub fn afresh(&self) -> Self {
         let mut now = Self::default();
-        self.0.keys().for_each(|path| now.add(path));
+        for path in self.0.keys() {
+            now.add(path);
+        }
         now
     }
 

@@ -103,7 +103,8 @@ impl<'a> Data<'a> {
     /// An accessor's elements. Parts that they lack are zero, but for a fourth of one.
     pub(super) fn vectors(&mut self, index: usize) -> Result<Vec<Vec4>> {
         let accessor = follow(&self.root.accessors, index, "accessor")?;
-        let (number, unit) = (Number::of(accessor.component_type)?, unit(accessor));
+        let number = Number::of(accessor.component_type)?;
+        let unit = unit(accessor);
         self.elements(accessor, Vec4::W, |bytes| {
             let mut vector = Vec4::W;
             for (axis, part) in bytes.chunks_exact(number.size()).enumerate() {
@@ -133,11 +134,9 @@ impl<'a> Data<'a> {
         };
         if let Some(sparse) = &accessor.sparse {
             self.spend(sparse.count)?;
-            let (places, values, number) = (
-                &sparse.indices,
-                &sparse.values,
-                Number::of(sparse.indices.component_type)?,
-            );
+            let places = &sparse.indices;
+            let values = &sparse.values;
+            let number = Number::of(sparse.indices.component_type)?;
             let places = self.run(
                 places.buffer_view,
                 places.byte_offset,

@@ -62,10 +62,9 @@ fn piece(primitive: &Primitive, root: &Root, data: &mut Data) -> Result<Piece> {
         ("COLOR_0", |vertex, value| vertex.colour = value.into()),
     ];
     for (name, set) in setters {
-        vertices
-            .iter_mut()
-            .zip(attribute(name)?)
-            .for_each(|(vertex, value)| set(vertex, value));
+        for (vertex, value) in vertices.iter_mut().zip(attribute(name)?) {
+            set(vertex, value);
+        }
     }
 
     let (mode, indices) = match (&unpacked, primitive.indices) {
@@ -109,17 +108,15 @@ fn draco_vectors(
     id: u32,
     accessor: &super::schema::Accessor,
 ) -> Result<Vec<Vec4>> {
-    let (attribute, width) = (
-        mesh.attribute_by_unique_id(id)
-            .context("its Draco data lacks an attribute")?,
-        data::width(accessor)?,
-    );
+    let attribute = mesh
+        .attribute_by_unique_id(id)
+        .context("its Draco data lacks an attribute")?;
+    let width = data::width(accessor)?;
     let vector = |parts: &[f32]| {
         let mut vector = Vec4::W;
-        parts
-            .iter()
-            .enumerate()
-            .for_each(|(axis, &part)| vector[axis] = data::scaled(part, data::unit(accessor)));
+        for (axis, &part) in parts.iter().enumerate() {
+            vector[axis] = data::scaled(part, data::unit(accessor));
+        }
         vector
     };
     Ok(attribute
@@ -146,7 +143,8 @@ fn triangles(mode: u32, indices: &[u32]) -> Vec<[u32; 3]> {
 
 /// Some exporters give every primitive the whole mesh's vertices.
 fn without_spare_vertices(mut piece: Piece) -> Piece {
-    let (mut places, mut kept) = (vec![u32::MAX; piece.vertices.len()], Vec::new());
+    let mut places = vec![u32::MAX; piece.vertices.len()];
+    let mut kept = Vec::new();
     for index in piece.triangles.as_flattened_mut() {
         let place = &mut places[*index as usize];
         if *place == u32::MAX {

@@ -184,7 +184,8 @@ impl Walk<'_> {
             )?;
             self.meshes.insert(index, pieces);
         }
-        let (copies, mesh) = (self.copies(node)?, &self.meshes[&index]);
+        let copies = self.copies(node)?;
+        let mesh = &self.meshes[&index];
         for piece in mesh {
             self.model.reserve(
                 piece.triangles.len() * copies.len(),
@@ -208,7 +209,9 @@ impl Walk<'_> {
                 .get(name)
                 .map_or(Ok(Vec::new()), |&index| self.data.vectors(index))
         };
-        let (places, turns, scales) = (part("TRANSLATION")?, part("ROTATION")?, part("SCALE")?);
+        let places = part("TRANSLATION")?;
+        let turns = part("ROTATION")?;
+        let scales = part("SCALE")?;
         let count = places.len().max(turns.len()).max(scales.len());
         ensure!(
             count <= MAX_OBJECTS,
@@ -258,10 +261,8 @@ impl Walk<'_> {
 }
 
 fn local_transform(node: &Node) -> Mat4 {
-    let (scale, turn) = (
-        node.scale.map_or(Vec3::ONE, Vec3::from),
-        node.rotation.map_or(Vec4::W, Vec4::from),
-    );
+    let scale = node.scale.map_or(Vec3::ONE, Vec3::from);
+    let turn = node.rotation.map_or(Vec4::W, Vec4::from);
     node.matrix.map_or_else(
         || compose(scale, turn, node.translation.into()),
         |matrix| Mat4::from_cols_array(&matrix),
