@@ -131,7 +131,7 @@ fn servers(args: &cli::Servers) -> Result<()> {
     let browser = Browser::start(true, Some(directory).filter(|name| !name.is_empty()));
     std::thread::sleep(args.seconds);
     let (servers, trouble) = browser.findings();
-    for trouble in trouble.iter() {
+    if let Some(trouble) = trouble {
         tracing::warn!("{trouble}");
     }
     if args.json {

@@ -187,7 +187,7 @@ impl Voice {
 
         let length = (self.clip.middle.len() as u64) << 32;
         self.gains = to;
-        self.place = self.place + step * block.len() as u64;
+        self.place += step * block.len() as u64;
         if self.is_looped {
             self.place %= length;
         }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use glium::winit::keyboard::KeyCode::{self, *};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use treadfall_shared::protocol::MAX_SEATS;
 
 use super::Key;
+use crate::settings::for_each_seat;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -91,8 +92,31 @@ const USUAL: [[&[KeyCode]; 8]; MAX_SEATS] = [
     ],
 ];
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Keyboards([BTreeMap<Action, Vec<Key>>; MAX_SEATS]);
+type KeySet = BTreeMap<Action, Vec<Key>>;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Keyboards([KeySet; MAX_SEATS]);
+
+/// What a file leaves out has its usual keys, but for those that the file gives to something else.
+impl<'de> Deserialize<'de> for Keyboards {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let given: [KeySet; MAX_SEATS] = for_each_seat(input)?;
+        let taken: Vec<_> = given
+            .iter()
+            .flat_map(KeySet::values)
+            .flatten()
+            .copied()
+            .collect();
+        let mut keyboards = Self::default();
+        for (set, changes) in keyboards.0.iter_mut().zip(given) {
+            for keys in set.values_mut() {
+                keys.retain(|key| !taken.contains(key));
+            }
+            set.extend(changes);
+        }
+        Ok(keyboards)
+    }
+}
 
 impl Default for Keyboards {
     fn default() -> Self {

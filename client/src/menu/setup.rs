@@ -142,7 +142,7 @@ fn option(choices: &Choices, name: &str, usual: &OptionValue) -> Row {
             let words = typed.unwrap_or(usual);
             opener(
                 &titled(name),
-                Screen::Typing(Typing::new(Field::Option(name.into()), words)),
+                Screen::Typing(Typing::new(Field::Option(name.to_lowercase()), words)),
             )
             .showing(Value::Words(words.clone()))
         }

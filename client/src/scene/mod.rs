@@ -6,6 +6,7 @@ mod camera;
 mod crates;
 mod effects;
 mod figure;
+mod items;
 mod missiles;
 mod motor;
 mod paints;
@@ -16,6 +17,7 @@ mod spectator;
 mod tanks;
 mod tracks;
 mod view;
+mod wreck;
 
 use std::collections::BTreeMap;
 use std::f32::consts::PI;

@@ -1,15 +1,14 @@
-//! Props and items as they are drawn.
+//! Props as they are drawn.
 
 use std::collections::BTreeMap;
 
 use glam::{Affine3A, Quat, Vec3};
-use treadfall_shared::protocol::{Anchor, Shape};
 use treadfall_shared::sim::{Prop, PropId};
 
 use super::motor::knock;
 use super::sounds::{Noise, Sounds, Source};
 use super::tanks::{LONGEST_GLIDE, SMOOTHING};
-use super::{Figure, Moment, Scene, easing};
+use super::{Figure, Moment, easing};
 
 struct Look {
     /// From where the prop is to where it is drawn.
@@ -22,6 +21,10 @@ struct Look {
 pub(super) struct Props(BTreeMap<PropId, Look>);
 
 impl Props {
+    pub(super) fn position(&self, id: PropId) -> Option<Vec3> {
+        self.0.get(&id).map(|look| look.position)
+    }
+
     pub(super) fn correct(&mut self, id: PropId, shift: Vec3) {
         if let Some(Look { gap, .. }) = self
             .0
@@ -91,52 +94,5 @@ impl Props {
                 },
             );
         }
-    }
-}
-
-impl Scene {
-    /// Where something is drawn, if it is there.
-    pub fn place_of(&self, anchor: Anchor) -> Option<Vec3> {
-        match anchor {
-            Anchor::Point(point) => Some(point),
-            Anchor::Tank(player) => self
-                .sight()
-                .tank_of(player)
-                .map(|tank| tank.motion.position),
-            Anchor::Prop(id) => self.props.0.get(&PropId(id)).map(|look| look.position),
-        }
-    }
-
-    /// An item turns slowly where it lies, and rides on the back of a tank that carries it.
-    pub(super) fn items(&self) -> Vec<Figure> {
-        let figure = |(anchor, model, paint): (Anchor, &String, Vec3)| {
-            let transform = if let Anchor::Tank(player) = anchor {
-                let tank = self.sight().tank_of(player)?;
-                let size = self.setting.definitions.tank(tank.status.kind).size;
-                Affine3A::from_scale_rotation_translation(
-                    Vec3::splat(0.7),
-                    tank.motion.rotation(),
-                    tank.motion.position,
-                ) * Affine3A::from_translation(size * Vec3::new(0.35, 0.4, -0.55))
-            } else {
-                Affine3A::from_rotation_translation(
-                    Quat::from_rotation_y(0.6 * self.time),
-                    self.place_of(anchor)?,
-                )
-            };
-            Some(Figure::new(model, transform, paint))
-        };
-        let models = self
-            .elements
-            .iter()
-            .filter_map(|element| match &element.shape {
-                Shape::Model(anchor, model) => Some((
-                    *anchor,
-                    model,
-                    element.team.map_or(Vec3::ONE, |team| self.team_paint(team)),
-                )),
-                _ => None,
-            });
-        models.filter_map(figure).collect()
     }
 }

@@ -6,12 +6,13 @@ use std::f32::consts::TAU;
 use glam::{Affine3A, Quat, Vec3};
 use treadfall_shared::content::TankDef;
 use treadfall_shared::sim::vehicle::{self, Wheel};
-use treadfall_shared::sim::{GRAVITY, Missile, Tank, TankId, wrap};
+use treadfall_shared::sim::{Missile, Tank, TankId, wrap};
 
 use super::effects::{Cause, Effects};
 use super::motor::Motor;
-use super::sounds::{Noise, Source};
+use super::sounds::Noise;
 use super::tracks::{Tracks, Trail};
+use super::wreck::Wreck;
 use super::{Figure, Moment, Rig, WheelPose, easing};
 
 /// Seconds over which a correction fades from the picture.
@@ -21,7 +22,6 @@ pub(super) const LONGEST_GLIDE: f32 = 12.0;
 /// Metres between a tank's puffs of dust.
 const DUST_SPACING: f32 = 0.7;
 const HALF_TREAD: f32 = 0.27;
-const WRECK_SECONDS: f32 = 5.0;
 
 /// What a tank's picture remembers from frame to frame.
 struct Look {
@@ -35,12 +35,6 @@ struct Look {
     smoke_due: f32,
     trails: [Trail; 2],
     motor: Motor,
-}
-
-struct Wreck {
-    tank: Tank,
-    rig: Rig,
-    age: f32,
 }
 
 #[derive(Default)]
@@ -107,11 +101,7 @@ impl Tanks {
             .get(&tank.id)
             .map(|look| look.rig)
             .unwrap_or_default();
-        self.wrecks.push(Wreck {
-            tank: *tank,
-            rig,
-            age: 0.0,
-        });
+        self.wrecks.push(Wreck::new(*tank, rig));
     }
 
     pub(super) fn update(
@@ -156,7 +146,7 @@ impl Tanks {
             figures.push(figure(&drawn, moment, look.rig, flash));
             self.drawn.push(drawn);
         }
-        self.wrecks.retain(|wreck| wreck.age < WRECK_SECONDS);
+        self.wrecks.retain(|wreck| !wreck.is_gone());
         figures.extend(
             self.wrecks
                 .iter_mut()
@@ -165,7 +155,7 @@ impl Tanks {
     }
 }
 
-fn figure(tank: &Tank, moment: &Moment, rig: Rig, flash: f32) -> Figure {
+pub(super) fn figure(tank: &Tank, moment: &Moment, rig: Rig, flash: f32) -> Figure {
     let def = moment.sight.setting.definitions.tank(tank.status.kind);
     let transform = Affine3A::from_rotation_translation(
         tank.motion.rotation(),
@@ -205,7 +195,7 @@ impl Look {
 
     fn pose(&mut self, tank: &Tank, moment: &Moment) -> Tank {
         let fading = easing(moment.elapsed, SMOOTHING);
-        self.shift = self.shift * (1.0 - fading);
+        self.shift *= 1.0 - fading;
         self.turn = self.turn.lerp(Quat::IDENTITY, fading);
         let swing = easing(moment.elapsed, 0.025);
         self.rig.yaw += wrap(tank.turret.yaw - self.rig.yaw) * swing;
@@ -297,34 +287,5 @@ impl Look {
             let engine = tank.hinge(def) - tank.motion.forward() * def.size.z * 0.33;
             effects.set_off("smoulder", Cause::at(engine));
         }
-    }
-}
-
-impl Wreck {
-    /// The hull settles and then sinks, and the turret is thrown into the air.
-    fn burn(&mut self, moment: &Moment, effects: &mut Effects) -> Figure {
-        let setting = moment.sight.setting;
-        let motion = &mut self.tank.motion;
-        let def = setting.definitions.tank(self.tank.status.kind);
-        let is_due = (self.age * 14.0) as u32 != ((self.age + moment.elapsed) * 14.0) as u32;
-        self.age += moment.elapsed;
-        motion.velocity *= 1.0 - easing(moment.elapsed, 0.3);
-        motion.position += motion.velocity.with_y(0.0) * moment.elapsed;
-        let sunk = (self.age - WRECK_SECONDS + 0.8).max(0.0) * 3.0;
-        let rest = setting.arena.ground(motion.position).y + def.balance_height - 0.15 - sunk;
-        motion.position.y += (rest - motion.position.y) * easing(moment.elapsed, 0.12);
-        self.rig.turret_lift = (11.0 * self.age - 0.5 * GRAVITY * self.age * self.age).max(0.0);
-        if self.rig.turret_lift > 0.0 {
-            self.rig.yaw += 7.0 * moment.elapsed;
-        }
-        if is_due {
-            effects.set_off("wreck", Cause::at(motion.position + Vec3::Y));
-        }
-        effects.shine("fire", Cause::at(motion.position + Vec3::Y * 2.5));
-        effects.sounds.play(
-            "fire",
-            Noise::of(Source::Wreck(self.tank.id), motion.position, Vec3::ZERO),
-        );
-        figure(&self.tank, moment, self.rig, -0.85)
     }
 }

@@ -63,7 +63,7 @@ impl View {
         comfort: &Comfort,
         elapsed: f32,
     ) {
-        self.age = self.age + elapsed;
+        self.age += elapsed;
         self.velocity = Vec3::ZERO;
         let own = sight.tank_of(self.player);
         self.seconds_without_tank = if own.is_some() {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use treadfall_server::OptionValue;
 use treadfall_server::bot::Skill;
 use treadfall_shared::content::within;
 
@@ -20,6 +21,7 @@ pub struct Choices {
     #[serde(with = "word")]
     pub skill: Skill,
     /// Those of the mode's that have been changed, as they would be typed.
+    #[serde(deserialize_with = "as_typed")]
     pub options: BTreeMap<String, String>,
 }
 
@@ -45,4 +47,13 @@ impl Choices {
         }
         within("bots", self.bots, 0..=Self::MAX_BOTS)
     }
+}
+
+/// A number or a switch needs no quotes.
+fn as_typed<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeMap<String, String>, D::Error> {
+    let options = BTreeMap::<String, OptionValue>::deserialize(input)?;
+    Ok(options
+        .into_iter()
+        .map(|(name, value)| (name, value.to_string()))
+        .collect())
 }

@@ -3,6 +3,7 @@
 mod choices;
 mod dials;
 mod profile;
+mod seats;
 
 use std::net::SocketAddr;
 
@@ -15,6 +16,7 @@ use treadfall_shared::protocol::MAX_SEATS;
 pub use choices::Choices;
 pub use dials::Dial;
 pub use profile::Profile;
+pub(crate) use seats::for_each_seat;
 
 use crate::input::Keyboards;
 use crate::render::{Graphics, Quality};
@@ -39,6 +41,7 @@ pub struct Settings {
     #[serde(rename = "match")]
     pub choices: Choices,
     /// One for each seat.
+    #[serde(deserialize_with = "for_each_seat")]
     pub players: [Profile; MAX_SEATS],
     pub keyboards: Keyboards,
 }

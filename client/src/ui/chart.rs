@@ -101,7 +101,7 @@ impl Projection {
                 color: Color32::WHITE,
             }
         }));
-        for corner in (2..mesh.vertices.len() as u32) {
+        for corner in 2..mesh.vertices.len() as u32 {
             mesh.add_triangle(0, corner - 1, corner);
         }
         brush.painter.add(mesh);

@@ -174,7 +174,7 @@ pub(super) fn draw_row(
         }
         Value::Choice(words, paint) => {
             let inside = right.shrink2(vec2(16.0, 7.0));
-            if let Some(&paint) = &paint {
+            if let Some(paint) = *paint {
                 brush.block(inside.shrink2(vec2(3.0, 0.0)), 7.0, shown(paint));
             }
             brush.within(inside).write(

@@ -1,6 +1,7 @@
 //! One match: who is in it, and what happens each tick. Bytes and the time go in, bytes come out.
 
 mod bots;
+mod chat;
 mod connection;
 mod courier;
 mod desk;
@@ -14,9 +15,9 @@ mod roster;
 mod rules;
 mod seating;
 mod stage;
-mod talk;
 mod tally;
 mod venue;
+mod votes;
 
 use std::cell::{RefCell, RefMut};
 use std::collections::BTreeMap;
@@ -45,7 +46,7 @@ use self::desk::Caller;
 use self::door::Door;
 use self::roster::Driver;
 use self::rules::Rules;
-use self::talk::Floor;
+use self::votes::Floor;
 use crate::replicate::Ledger;
 use crate::script::Cue;
 use crate::{Content, Setup};
@@ -119,7 +120,7 @@ impl Match {
         if self.has_started {
             self.keep_bots();
         }
-        self.close_stale_vote();
+        self.watch_vote();
         self.take_inputs();
         let events = self.stage().step();
         self.run_rules(&events);

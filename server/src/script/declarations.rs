@@ -1,8 +1,11 @@
 //! What a mode's table declares besides its handlers: its options, the markers that it needs, and
 //! what a menu says of it.
 
+use std::fmt;
+
 use anyhow::{Context, Result, anyhow, bail};
 use mlua::{Table, Value};
+use serde::Deserialize;
 use treadfall_shared::text::{plain, suggest};
 
 const HANDLERS: [&str; 12] = [
@@ -86,11 +89,26 @@ pub struct Blurb {
     pub options: Vec<(String, OptionValue)>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "an option is a number, true, false or some words in quotes"
+)]
 pub enum OptionValue {
     Switch(bool),
     Number(f64),
     Words(String),
+}
+
+/// As it would be typed after `--option NAME=`.
+impl fmt::Display for OptionValue {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Switch(is_on) => is_on.fmt(out),
+            Self::Number(number) => number.fmt(out),
+            Self::Words(words) => words.fmt(out),
+        }
+    }
 }
 
 pub(super) fn blurb(mode: &Table) -> Blurb {

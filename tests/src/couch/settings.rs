@@ -3,6 +3,7 @@
 use std::fs;
 
 use glium::winit::keyboard::KeyCode::*;
+use treadfall::input::{Action, Key};
 use treadfall::menu::{Nudge, Spot};
 use treadfall::render::Quality;
 use treadfall::settings::Settings;
@@ -57,6 +58,20 @@ fn a_file_as_people_type_it_reads_like_a_clean_one() {
 }
 
 #[test]
+fn a_file_may_have_one_seat_one_key_and_options_without_quotes() {
+    let sofa = with_file(
+        "[match.options]\npoints = 3\nfriendly_fire = true\n[[players]]\nname = 'Ada'\n[[keyboards]]\nfire = ['Enter']",
+    );
+    let mut wanted = Settings::default();
+    wanted.choices.options = [("points", "3"), ("friendly_fire", "true")]
+        .map(|(name, value)| (name.into(), value.into()))
+        .into();
+    wanted.players[0].name = "Ada".into();
+    wanted.keyboards.bind(0, Action::Fire, Key(Enter));
+    assert_eq!(sofa.shell.menus.settings, wanted);
+}
+
+#[test]
 fn a_file_that_cannot_be_read_is_reported_and_never_overwritten() {
     let faults = [
         (
@@ -67,6 +82,7 @@ fn a_file_that_cannot_be_read_is_reported_and_never_overwritten() {
         ("[comfort]\nfield_of_view = 400", "from 60 to 110"),
         ("format = 2", "update Treadfall"),
         ("[display", "line 1"),
+        (&"[[players]]\n".repeat(5), "only 4 seats"),
     ];
     for (text, words) in faults {
         let mut sofa = with_file(text);

@@ -82,7 +82,7 @@ impl Sofa {
     }
 
     pub fn wait(&mut self, seconds: f32) {
-        for _ in (0..ticks(seconds)) {
+        for _ in 0..ticks(seconds) {
             self.shell.advance(TICK);
         }
     }

@@ -143,6 +143,29 @@ fn a_majority_changes_the_map_or_kicks_and_nobody_votes_twice() {
 }
 
 #[test]
+fn those_who_leave_hold_no_vote_up_and_nobody_kicks_alone() {
+    let mut game = Scenario::new("deathmatch").flat().players(4).start();
+    game.server.policy.has_votes = true;
+    game.server.policy.maps = vec!["cavern".into()];
+    ask(
+        &mut game,
+        0,
+        Request::Propose(Proposal::Map("cavern".into())),
+    );
+    ask(&mut game, 1, Request::Vote(true));
+    assert!(game.server.errands().is_empty());
+    game.leave(3);
+    game.run(seconds(0.2));
+    assert_eq!(game.server.errands(), [Errand::ChangeMap("cavern".into())]);
+
+    ask(&mut game, 0, Request::Propose(Proposal::Kick(PlayerId(2))));
+    game.leave(1);
+    game.leave(2);
+    game.run(seconds(0.2));
+    assert!(heard(&game, 0).last().unwrap().ends_with("? No."));
+}
+
+#[test]
 fn a_vote_that_nobody_answers_fails() {
     let mut game = Scenario::new("deathmatch").flat().players(2).start();
     game.server.policy.has_votes = true;

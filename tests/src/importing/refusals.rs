@@ -142,7 +142,7 @@ fn randomly_damaged_maps_are_refused_or_can_be_checked() {
     let mut loaded = 0;
     for round in 0..1500 {
         let mut level = sound.clone();
-        for _ in (0..rng.u8(..3)) {
+        for _ in 0..rng.u8(..3) {
             mutate(&mut level.json, &mut rng);
         }
         let (name, whole): (_, Bytes) = if round % 3 == 0 {

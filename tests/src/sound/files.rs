@@ -111,7 +111,7 @@ fn a_damaged_sound_is_refused_by_name_and_a_long_one_at_its_limit() {
         .take(600)
     {
         let mut bytes = whole[..rng.usize(64..whole.len())].to_vec();
-        for _ in (0..rng.usize(..4)) {
+        for _ in 0..rng.usize(..4) {
             bytes[rng.usize(..64)] = rng.u8(..);
         }
         match Clip::read(

@@ -46,13 +46,13 @@ pub fn open_window(mut shell: Shell) -> Result<()> {
     let last_frame = Instant::now();
     let mut app = App {
         shell,
-        screen: Default::default(),
-        translator: Default::default(),
+        screen: None,
+        translator: Translator::default(),
         gamepads,
         speakers,
         stop,
         last_frame,
-        failure: Default::default(),
+        failure: None,
     };
     events.run_app(&mut app)?;
     let ending = app.shell.finish();

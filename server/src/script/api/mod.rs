@@ -1,4 +1,4 @@
-//! The `game` table that scripts see. `docs/modding.md` describes each function.
+//! The `game` table that scripts see. `docs/scripting.md` describes each function.
 
 mod display;
 mod players;

@@ -2,79 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::net::{SocketAddr, SocketAddrV6};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use mdns_sd::{ScopedIp, ServiceDaemon, ServiceEvent};
-use serde::Serialize;
 use treadfall_shared::link::{
     ConnectionId, Fingerprint, Identity, Invite, LinkEvent, Network, Packet, Party, resolve,
 };
 use treadfall_shared::protocol::{Answer, Card, DIRECTORY_PORT, Opening, PLAYER_LEFT, SERVICE};
+
+use super::{Findings, Found, publish};
 
 /// From one question to the next, for a server on the LAN and for a directory.
 const LAN_INTERVAL: Duration = Duration::from_secs(2);
 const DIRECTORY_INTERVAL: Duration = Duration::from_secs(10);
 /// Of addresses on the LAN, and again of servers in a directory.
 const MOST: usize = 256;
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Found {
-    #[serde(flatten)]
-    pub card: Card,
-    /// What to join: an address on the LAN, or else an invite.
-    pub address: String,
-    /// `None` until it has answered.
-    pub ping_ms: Option<u32>,
-}
-
-#[derive(Clone, Default)]
-struct Findings {
-    servers: Vec<Found>,
-    trouble: Option<String>,
-}
-
-/// It looks for as long as it is kept.
-pub struct Browser(Arc<Mutex<Findings>>);
-
-impl Browser {
-    pub fn start(searches_lan: bool, directory: Option<String>) -> Self {
-        let findings = Arc::<Mutex<Findings>>::default();
-        let shared = Arc::downgrade(&findings);
-        std::thread::spawn(move || {
-            if let Err(error) = search(searches_lan, directory, &shared) {
-                publish(
-                    &shared,
-                    Findings {
-                        servers: Vec::new(),
-                        trouble: Some(format!("{error:#}")),
-                    },
-                );
-            }
-        });
-        Self(findings)
-    }
-
-    /// By name, and with what has gone wrong.
-    pub fn findings(&self) -> (Vec<Found>, Option<String>) {
-        let findings = self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone();
-        (findings.servers, findings.trouble)
-    }
-}
-
-/// Returns whether anybody is still looking.
-fn publish(shared: &Weak<Mutex<Findings>>, findings: Findings) -> bool {
-    shared
-        .upgrade()
-        .map(|shared| *shared.lock().unwrap_or_else(PoisonError::into_inner) = findings)
-        .is_some()
-}
-
 #[derive(Clone, Copy, PartialEq)]
 enum Call {
     Lan(SocketAddr),
@@ -93,7 +37,7 @@ struct Search {
     trouble: Option<String>,
 }
 
-fn search(
+pub(super) fn run(
     searches_lan: bool,
     directory: Option<String>,
     shared: &Weak<Mutex<Findings>>,

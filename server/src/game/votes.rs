@@ -1,19 +1,16 @@
-//! Chat, and votes.
+//! Votes to change the map, or to kick a player.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 use treadfall_shared::allowance::{Allowances, Rate};
 use treadfall_shared::link::{ConnectionId, Fingerprint};
-use treadfall_shared::protocol::{Chat, MAX_CHAT_CHARS, Notice, Poll, Proposal};
+use treadfall_shared::protocol::{Notice, Poll, Proposal};
 use treadfall_shared::sim::{Tick, ticks};
-use treadfall_shared::text::plain;
 
-use super::connection::Connection;
+use super::chat::from_server;
 use super::{Errand, Match};
-use crate::script::Cue;
 
-const CHAT: Rate = Rate::new(4, 2000);
 const PROPOSALS: Rate = Rate::new(2, 60_000);
 const VOTING_TIME: u32 = ticks(30.0);
 /// With fewer, one player could throw out the only other.
@@ -27,7 +24,7 @@ enum Business {
 struct Vote {
     business: Business,
     question: String,
-    /// One for each key that was playing when it began.
+    /// One for each key that was playing when it began, and has not left since.
     ballots: BTreeMap<Fingerprint, Option<bool>>,
     until: Tick,
 }
@@ -39,50 +36,6 @@ pub(super) struct Floor {
 }
 
 impl Match {
-    /// Says something to everyone, as the server.
-    pub fn say(&mut self, text: &str) {
-        self.stage().notices.push(from_server(text));
-    }
-
-    pub(super) fn chat(&mut self, id: ConnectionId, text: &str, is_for_team: bool) {
-        let text = plain(text, MAX_CHAT_CHARS);
-        let name = self.name_of(id);
-        let Some(connection) = self.connections.get_mut(&id).filter(|_| !text.is_empty()) else {
-            return;
-        };
-        if !connection.chatter.take(CHAT, self.now) {
-            return self.post_to(
-                id,
-                &from_server("You are chatting too fast, and that was not sent."),
-            );
-        }
-        let key = connection.claim.0;
-        let player = connection.players().next();
-        tracing::info!(name, text, is_for_team, "chat");
-        if player.is_some_and(|player| !self.cue(Cue::Chat(player, text.clone(), is_for_team))) {
-            return;
-        }
-        let roster = &self.stage.borrow().roster;
-        let team_of = |player| roster.get(player).ok()?.info.team;
-        // Spectators are a team of their own, and a player with none is alone.
-        let is_ally = |other: &Connection| match player {
-            None => other.players().next().is_none(),
-            Some(player) => other.players().any(|other| {
-                other == player || (team_of(player).is_some() && team_of(other) == team_of(player))
-            }),
-        };
-        let bytes = Notice::Chat(Chat {
-            speaker: Some((key, name)),
-            text,
-            is_for_team,
-        })
-        .encode();
-        self.connections
-            .values_mut()
-            .filter(|other| !is_for_team || is_ally(other))
-            .for_each(|other| other.post(bytes.clone()));
-    }
-
     pub(super) fn propose(&mut self, id: ConnectionId, proposal: Proposal) {
         match self.open_vote(id, proposal) {
             Ok(()) => self.vote(id, true),
@@ -98,6 +51,36 @@ impl Match {
             return;
         };
         *ballot = Some(is_aye);
+        self.count_ballots();
+    }
+
+    /// Ends a vote whose time is up, and counts again when a voter has left.
+    pub(super) fn watch_vote(&mut self) {
+        let tick = self.stage().sim.tick();
+        let Some(vote) = &mut self.floor.vote else {
+            return;
+        };
+        let present = self
+            .connections
+            .values()
+            .map(|connection| &connection.claim);
+        let keys: BTreeSet<_> = present
+            .chain(self.door.held.keys())
+            .map(|claim| claim.0)
+            .collect();
+        let voters = vote.ballots.len();
+        vote.ballots.retain(|key, _| keys.contains(key));
+        if tick > vote.until {
+            self.close_vote(false);
+        } else if vote.ballots.len() < voters {
+            self.count_ballots();
+        }
+    }
+
+    fn count_ballots(&mut self) {
+        let Some(vote) = &self.floor.vote else {
+            return;
+        };
         let count = |way| {
             vote.ballots
                 .values()
@@ -106,7 +89,11 @@ impl Match {
         };
         let ayes = count(Some(true));
         let undecided = count(None);
-        let needed = vote.ballots.len() as u16 / 2 + 1;
+        let electorate = match vote.business {
+            Business::Map(_) => vote.ballots.len(),
+            Business::Kick(_) => vote.ballots.len().max(FEWEST_TO_KICK),
+        };
+        let needed = electorate as u16 / 2 + 1;
         if ayes >= needed || ayes + undecided < needed {
             return self.close_vote(ayes >= needed);
         }
@@ -116,17 +103,6 @@ impl Match {
             needed,
         };
         self.stage().notices.push(Notice::Poll(Some(poll)));
-    }
-
-    pub(super) fn close_stale_vote(&mut self) {
-        if self
-            .floor
-            .vote
-            .as_ref()
-            .is_some_and(|vote| self.stage().sim.tick() > vote.until)
-        {
-            self.close_vote(false);
-        }
     }
 
     fn open_vote(&mut self, id: ConnectionId, proposal: Proposal) -> Result<()> {
@@ -211,12 +187,4 @@ impl Match {
             Business::Kick(key) => self.kick(key, "the other players have voted to kick you"),
         }
     }
-}
-
-fn from_server(text: &str) -> Notice {
-    Notice::Chat(Chat {
-        speaker: None,
-        text: plain(text, MAX_CHAT_CHARS),
-        is_for_team: false,
-    })
 }
