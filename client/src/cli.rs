@@ -219,7 +219,7 @@ pub(crate) struct Screenshot {
     pub(crate) size: UVec2,
     #[command(flatten)]
     pub(crate) graphics: GraphicsFlags,
-    /// Show one part of the map alone
+    /// Show one part of the map alone, from its first start unless --camera, --players or --bots is given
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub(crate) view: Inspection,
     /// A free view from here, with no HUD, and no tanks unless --players or --bots is given

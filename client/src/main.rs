@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use serde::Serialize;
 use treadfall::app::{self, Autopilot, Browser, LightCache, Online, Remote, Shell, hello};
-use treadfall::render::{GraphicsFlags, Quality};
+use treadfall::render::{GraphicsFlags, Inspection, Quality};
 use treadfall::scene::Camera;
 use treadfall::settings::Settings;
 use treadfall_server::command::LogFormat;
@@ -229,6 +229,7 @@ fn screenshot(args: &cli::Screenshot) -> Result<()> {
             .map(|forward| Camera::new(eye, forward))
             .context("--camera and --look-at are the same point")
     });
+    let is_of_map = args.camera.is_some() || args.view != Inspection::Normal;
     let picture = app::Screenshot {
         players: args.players.unwrap_or(1).into(),
         tank: args.tank.clone(),
@@ -238,7 +239,7 @@ fn screenshot(args: &cli::Screenshot) -> Result<()> {
         view: args.view,
         light_cache: light_cache(),
         camera: camera.transpose()?,
-        hides_figures: args.camera.is_some() && args.players.is_none() && args.game.bots.is_none(),
+        hides_figures: is_of_map && args.players.is_none() && args.game.bots.is_none(),
     };
     picture.save(args.game.closed(picture.players)?, &args.path)
 }

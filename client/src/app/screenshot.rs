@@ -5,14 +5,16 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 use image::{ImageFormat, RgbImage};
 use treadfall_server::Setup;
+use treadfall_server::nav::{Nav, Places};
+use treadfall_shared::sim::Setting;
 
 use super::rehearsal::Rehearsal;
 use super::{LightCache, Local, Presenter};
 use crate::render::{Graphics, Inspection, Offscreen, Renderer};
-use crate::scene::{Camera, Scene};
+use crate::scene::{Camera, Gaze, Scene};
 use crate::ui::Notes;
 
 pub struct Screenshot {
@@ -24,6 +26,7 @@ pub struct Screenshot {
     pub graphics: Graphics,
     /// A free view with no HUD, in place of the seats' own.
     pub camera: Option<Camera>,
+    /// The map alone, from `camera` or else from its first start.
     pub hides_figures: bool,
     pub view: Inspection,
     pub light_cache: Option<LightCache>,
@@ -33,8 +36,11 @@ impl Screenshot {
     pub fn take(&self, setup: Setup) -> Result<RgbImage> {
         let canvas = Offscreen::new(self.size.x, self.size.y)?;
         let mut presenter = Presenter::new(self.light_cache.clone());
+        let mut camera = self.camera;
         if self.hides_figures {
-            presenter.scene = Some(Scene::new(setup.content.setting(setup.seed)));
+            let setting = setup.content.setting(setup.seed);
+            camera = Some(camera.map_or_else(|| at_first_start(&setting), Ok)?);
+            presenter.scene = Some(Scene::new(setting));
         } else {
             Rehearsal::play(
                 setup,
@@ -48,7 +54,7 @@ impl Screenshot {
         let screen = &mut canvas.surface()?;
         renderer.inspection = self.view;
         presenter.bake_now()?;
-        match self.camera {
+        match camera {
             Some(camera) => presenter.draw_from(&[camera], renderer, screen)?,
             None => presenter.draw(renderer, screen, &Notes::default())?,
         }
@@ -62,4 +68,16 @@ impl Screenshot {
         treadfall_shared::disk::replace(path, png.get_ref())
             .with_context(|| format!("cannot write {}", path.display()))
     }
+}
+
+/// What the driver of a tank there would see.
+fn at_first_start(setting: &Setting) -> Result<Camera> {
+    let places = Places::find(&setting.arena, &Nav::build(setting), 2)
+        .context("the map has no floor with room for two tanks; choose a view with --camera")?;
+    let start = places.starts[0];
+    Ok(Camera::chase(
+        start.position + Vec3::Y,
+        Gaze::along(start.heading),
+        &setting.arena,
+    ))
 }

@@ -23,9 +23,9 @@ const OVERLAY: Shader = shader!("overlay");
 struct Vertex {
     position: [f32; 2],
     uv: [f32; 2],
-    tint: [f32; 4],
+    tint: [u8; 4],
 }
-implement_vertex!(Vertex, position, uv, tint);
+implement_vertex!(Vertex, position normalize(false), uv normalize(false), tint normalize(true));
 
 #[derive(Default)]
 pub(super) struct Overlay {
@@ -93,7 +93,7 @@ impl Overlay {
         let vertices = mesh.vertices.iter().map(|vertex| Vertex {
             position: (vertex.pos * scale).into(),
             uv: vertex.uv.into(),
-            tint: vertex.color.to_normalized_gamma_f32(),
+            tint: vertex.color.to_array(),
         });
         let vertices = VertexBuffer::new(&device.gl, &vertices.collect::<Vec<_>>())?;
         let indices = IndexBuffer::new(&device.gl, PrimitiveType::TrianglesList, &mesh.indices)?;

@@ -29,6 +29,7 @@ local teams = { ALL = { "red", "blue" }, is_playing = false }
 local rules: Rules
 local options = { points = 0, minutes = 0, respawn_seconds = 0, friendly_fire = false }
 local respawns: { [number]: number } = {}
+local arrivals: { [string]: number } = { red = 0, blue = 0 }
 local whistle: number? = nil
 local start_match: () -> ()
 
@@ -69,10 +70,12 @@ local function spawn(player: number, hold: number)
 	-- Tanks come in around their base, since one on top of it could never be raided.
 	local turn = math.random() * 2 * math.pi
 	local aside = vector.create(math.sin(turn), 0, math.cos(turn)) * BASE_RADIUS
+	-- Marked starts are taken in turn, so that none is crowded while another is empty.
+	arrivals[team] += 1
 	game.cancel(respawns[player])
 	game.spawn_tank(player, {
 		kind = if game.is_bot(player) then BOT_TANKS[player // 2 % #BOT_TANKS + 1] else nil,
-		near = if #marked > 0 then marked[math.random(#marked)] else teams.base(team) + aside,
+		near = if #marked > 0 then marked[arrivals[team] % #marked + 1] else teams.base(team) + aside,
 		facing = teams.base(teams.other(team)),
 		hold = hold,
 		shield = hold + SHIELD,
@@ -138,7 +141,8 @@ local function finish(winner: string?)
 	game.finish_round()
 	local title = if winner then `{teams.title(winner)} wins the match!` else "A draw"
 	print(title)
-	local detail = `{game.team_score("red")} to {game.team_score("blue")}`
+	local first = winner or "red"
+	local detail = `{game.team_score(first)} to {game.team_score(teams.other(first))}`
 	game.announce({ title = title, detail = detail, seconds = MATCH_BREAK, is_result = true })
 	game.after(MATCH_BREAK, start_match)
 end

@@ -121,3 +121,16 @@ fn screenshot_writes_a_picture_of_the_size_asked_for() {
     let colours: std::collections::HashSet<_> = picture.pixels().collect();
     assert!(picture.dimensions() == (500, 301) && colours.len() > 1000);
 }
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn a_view_of_the_map_has_no_match_in_it() {
+    let [early, late] = [1, 9].map(|after| {
+        let mut program = Program::start(&format!(
+            "treadfall screenshot out.png --map reef-alley --view collision --after {after} --size 320x180 --quality low"
+        ));
+        assert_eq!(program.finish().status, Some(0), "{}", program.log());
+        image::open(program.home.path().join("out.png")).unwrap().into_rgb8()
+    });
+    assert!(early == late && early.pixels().any(|pixel| pixel != early.get_pixel(0, 0)));
+}

@@ -85,3 +85,26 @@ fn teams_start_at_their_own_marks() {
                 > 55.0)
     );
 }
+
+#[test]
+fn teammates_share_out_their_marks() {
+    let marks = [-60.0, -20.0, 20.0, 60.0];
+    let level = marks.iter().fold(Level::floor(200.0), |level, &z| {
+        level
+            .marker("spawn red", [-70.0, 0.0, z])
+            .marker("spawn blue", [70.0, 0.0, z])
+    });
+    let tanks = Scenario::new("team-deathmatch")
+        .on(&level)
+        .bots(8)
+        .start()
+        .stage()
+        .sim
+        .tanks();
+    for z in marks {
+        let there = tanks
+            .iter()
+            .filter(|tank| (tank.motion.position.z - z).abs() < 10.0);
+        assert_eq!(there.count(), 2);
+    }
+}
