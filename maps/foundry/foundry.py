@@ -196,6 +196,9 @@ def base(side: int, team: str) -> None:
             place(
                 GEARS[number > 0], (aside * x, height, back - 0.8 * side), size=size, parent=DETAIL
             )
+            # This keeps cameras out of the gear.
+            rim = [(1.05 * size, 0), (1.05 * size, (-0.8 - 0.1 * size) * side)]
+            SOLID.lathe("plain", (aside * x, height, back), "z", rim, 10)
         machines.pipe(
             SHELL,
             [(a * x, y, back - 2 * side) for a, y in ((8, 17), (15, 24), (42, 26), (42, 0))],
