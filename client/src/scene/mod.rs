@@ -111,6 +111,10 @@ impl Scene {
         self.time += elapsed;
         self.ambience.advance(elapsed);
         let has_moved = !Arc::ptr_eq(&self.setting.arena, &sight.setting.arena);
+        // Old light is a fair start for a map that has been saved again, but would blotch another.
+        if self.setting.arena.map().name != sight.setting.arena.map().name {
+            self.ambience = Ambience::default();
+        }
         self.setting = sight.setting.clone();
         self.tick = sight.tick;
         if has_moved {

@@ -208,7 +208,7 @@ impl Hud {
         if notes.wants_scores || news.shows_result() {
             let place = brush
                 .area
-                .with_min_y(brush.area.lerp_inside(vec2(0.5, 0.3)).y + 40.0)
+                .with_min_y(news::foot_of_title(brush).y + 40.0)
                 .shrink(8.0);
             return scores::draw_players(
                 brush,

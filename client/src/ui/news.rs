@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use egui::{Align2, vec2};
+use egui::{Align2, Pos2, vec2};
 use glam::Vec3;
 use treadfall_shared::protocol::{Banner, MAX_SEATS};
 use treadfall_shared::sim::{PlayerId, TankId};
@@ -69,7 +69,7 @@ impl News {
     pub(super) fn draw(&self, brush: &Brush, scene: &Scene, view: &View) {
         let SeatNews { timed, lasting, .. } = self.of(view);
         let banner = timed.as_ref().map_or(lasting, |(banner, _)| banner);
-        let place = brush.area.lerp_inside(vec2(0.5, 0.3));
+        let place = foot_of_title(brush);
         brush.write(place, Align2::CENTER_BOTTOM, &banner.title, 54.0, GOLD);
         brush.write_lines(place + vec2(0.0, 4.0), &banner.detail, 22.0, CREAM);
 
@@ -96,6 +96,11 @@ impl News {
             }
         }
     }
+}
+
+/// Where a banner's title stands. However small the view, that is below the clock and the leaders.
+pub(super) fn foot_of_title(brush: &Brush) -> Pos2 {
+    brush.area.center_top() + vec2(0.0, (0.3 * brush.area.height()).max(164.0))
 }
 
 impl SeatNews {

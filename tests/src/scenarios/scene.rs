@@ -1,10 +1,11 @@
 //! What a frame shows, before any of it reaches OpenGL.
 
 use glam::Vec3;
-use treadfall::scene::Scene;
+use treadfall::app::{Baking, cores};
+use treadfall::scene::{Ambience, Scene};
 use treadfall_shared::sim::{Controls, TICK, TICK_SECONDS, ticks};
 
-use crate::harness::{Conditions, Game, Scenario};
+use crate::harness::{Conditions, Game, Level, Scenario};
 
 /// Plays on, and shows `look` each frame of the first client's scene.
 fn watch(game: &mut Game, scene: &mut Scene, seconds: f32, mut look: impl FnMut(&Scene)) {
@@ -108,4 +109,17 @@ fn a_parachute_is_open_in_the_air_and_collapses_on_landing() {
     });
     assert!(heights[..500].iter().all(|&height| height > 1.5) && heights[heights.len() - 1] < 0.1);
     assert_eq!(scene.figures.len(), 2);
+}
+
+#[test]
+fn light_outlasts_a_save_of_its_map_but_never_falls_on_another() {
+    let hall = || Scenario::scripted("return {}").on(&Level::lava_hall());
+    let (mut game, mut scene) = alone(hall());
+    let baking = Baking::start(&scene.setting, None, cores()).unwrap();
+    scene.ambience = Ambience::of(baking.finish().unwrap());
+    for (next, is_kept) in [(hall(), true), (Scenario::scripted("return {}"), false)] {
+        game.server.reload(Ok(next.setup.content));
+        watch(&mut game, &mut scene, 1.0, |_| {});
+        assert_eq!(scene.ambience.now.is_some(), is_kept);
+    }
 }
