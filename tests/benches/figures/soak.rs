@@ -170,7 +170,7 @@ pub(crate) fn real() {
             memory[1].push(memory_mib(stayers[1].id()));
         }
     }
-    for client in stayers.iter_mut() {
+    for client in &mut stayers {
         println!("client: {}", client.finish().json());
     }
     let outcome = server.terminate();

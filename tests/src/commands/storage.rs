@@ -211,8 +211,8 @@ fn servers_that_share_a_home_lose_none_of_each_others_bans() {
         home.path().display()
     );
     let servers = [(); 3].map(|()| Program::start(&line));
-    for server in servers.iter() {
-        _ = server.wait_for("listening on");
+    for server in &servers {
+        server.wait_for("listening on");
     }
     for key in 0..36 {
         servers[key % 3].type_line(&format!("ban {key:032}"));

@@ -38,12 +38,9 @@ fn no_hud_covers_the_aim_in_any_layout() {
     for players in 1..=4 {
         let mut sofa = Sofa::playing(players, "capture-the-flag");
         // The ring and the markers are part of the aim, and these look away from them all.
-        sofa.shell
-            .presenter
-            .scene
-            .iter_mut()
-            .flat_map(|scene| &mut scene.views)
-            .for_each(|view| view.camera.forward = glam::Vec3::new(0.01, 1.0, 0.0));
+        for view in &mut sofa.shell.presenter.scene.as_mut().unwrap().views {
+            view.camera.forward = glam::Vec3::new(0.01, 1.0, 0.0);
+        }
         for (size, scale) in [
             ((1024, 600), 140.0),
             ((1280, 720), 100.0),

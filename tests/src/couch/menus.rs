@@ -33,7 +33,9 @@ fn four_friends_with_pads_and_a_keyboard_choose_who_they_are_and_play_as_a_team(
 
     let mut sofa = Sofa::at_menu();
     let press = |sofa: &mut Sofa, pad, buttons: &[Button]| {
-        buttons.iter().for_each(|&button| sofa.press(pad, button))
+        for &button in buttons {
+            sofa.press(pad, button);
+        }
     };
     press(&mut sofa, 0, &[Down, A]);
     press(
@@ -138,7 +140,9 @@ fn the_mouse_alone_sets_up_a_match_and_the_preview_follows_the_choice() {
 fn every_row_of_every_screen_can_be_clicked_at_any_size() {
     let mut sofa = Sofa::at_menu();
     sofa.choose(&["Custom match"]);
-    [Slash, KeyH].into_iter().for_each(|key| sofa.tap(key));
+    for key in [Slash, KeyH] {
+        sofa.tap(key);
+    }
     sofa.click(0, "Name");
     sofa.shell.menus.settings.choices.mode = "team-deathmatch".into();
     let screens = [

@@ -11,9 +11,9 @@ fn join(address: &str, pads: usize) -> Sofa {
     let mut guests = Sofa::at_menu();
     guests.choose(&["Join a server"]);
     for pad in 0..pads {
-        [Button::A, Button::A]
-            .into_iter()
-            .for_each(|button| guests.press(pad, button));
+        for button in [Button::A, Button::A] {
+            guests.press(pad, button);
+        }
     }
     guests.choose(&["Ready?", "Type an address, or paste an invite"]);
     guests.send(Event::Text(format!(" {address}\n")));
@@ -102,7 +102,9 @@ fn joining_can_be_cancelled() {
         .settings
         .remember_server(&silent.local_addr().unwrap().to_string());
     sofa.choose(&["Join a server", "Ready?"]);
-    [ArrowUp, Enter].into_iter().for_each(|key| sofa.tap(key));
+    for key in [ArrowUp, Enter] {
+        sofa.tap(key);
+    }
     assert_eq!(sofa.page().title, "Connecting");
     sofa.tap(Escape);
     sofa.settle();

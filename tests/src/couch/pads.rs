@@ -33,13 +33,15 @@ fn two_identical_pads_are_two_players_with_their_own_bindings() {
         sofa.press(1, button);
     }
     for (button, ammo) in [(Button::X, [3, 2]), (Button::Rt, [2, 2])] {
-        [0, 1].into_iter().for_each(|pad| sofa.press(pad, button));
+        for pad in [0, 1] {
+            sofa.press(pad, button);
+        }
         sofa.wait(1.3);
         assert_eq!([0, 1].map(|seat| sofa.tank(seat).status.ammo), ammo);
     }
-    [0, 1]
-        .into_iter()
-        .for_each(|pad| sofa.tilt(pad, 1, 0.0, 1.0));
+    for pad in [0, 1] {
+        sofa.tilt(pad, 1, 0.0, 1.0);
+    }
     sofa.wait(1.0);
     assert!(sofa.speed(0) < 0.5 && sofa.speed(1) > 5.0);
 }
@@ -76,9 +78,9 @@ fn a_pad_and_its_virtual_twin_are_one_player_whichever_reports_first() {
 fn two_friends_who_press_at_the_same_instant_both_get_seats() {
     let mut sofa = Sofa::playing(1, "deathmatch");
     for is_down in [true, false] {
-        [0, 1]
-            .into_iter()
-            .for_each(|pad| sofa.pad(pad, PadEvent::Button(Button::A, is_down)));
+        for pad in [0, 1] {
+            sofa.pad(pad, PadEvent::Button(Button::A, is_down));
+        }
     }
     sofa.wait(0.5);
     sofa.press(1, Button::A);

@@ -33,9 +33,9 @@ fn whatever_is_changed_on_any_screen_is_there_at_the_next_start() {
         sofa.tap(Escape);
     }
     sofa.choose(&["Keyboard", "Fire"]);
-    [Semicolon, Escape]
-        .into_iter()
-        .for_each(|key| sofa.tap(key));
+    for key in [Semicolon, Escape] {
+        sofa.tap(key);
+    }
     sofa.choose(&["Sound"]);
     sofa.click_on(|spot| matches!(spot, Spot::Row(0, 2, Nudge::To(0.0))));
     let chosen = sofa.shell.menus.settings.clone();

@@ -1,10 +1,12 @@
 //! Describes a match to test.
 
 use bytes::Bytes;
+use treadfall::app::{Local, Presenter, hello};
+use treadfall::scene::Scene;
 use treadfall_server::bot::Skill;
 use treadfall_server::{Content, Match, Setup};
 use treadfall_shared::content::{Definitions, Map, Mods, Package};
-use treadfall_shared::sim::Setting;
+use treadfall_shared::sim::{Controls, Setting, Sight, TICK, TICK_SECONDS, Tank, ticks};
 
 use super::{Conditions, Game, Level, seconds};
 
@@ -196,5 +198,18 @@ impl Scenario {
                 .all(|client| client.session.world().is_some())
         });
         game
+    }
+
+    /// What one player, who touches nothing, has on their screen after that long.
+    pub fn scene_after(self, seconds: f32) -> Scene {
+        let mut local = Local::start(self.setup, hello(1, None, None)).unwrap();
+        let mut presenter = Presenter::default();
+        for _ in 0..ticks(seconds) {
+            local
+                .advance(TICK, &mut |_, _: &Tank, _: &Sight| Controls::default())
+                .unwrap();
+            presenter.observe(&mut local.session, &[], TICK_SECONDS);
+        }
+        presenter.scene.unwrap()
     }
 }

@@ -118,11 +118,11 @@ impl Sofa {
     }
 
     pub fn hold(&mut self, keys: &[KeyCode], seconds: f32) {
-        for &key in keys.iter() {
+        for &key in keys {
             self.send(Event::Key(Key(key), true));
         }
         self.wait(seconds);
-        for &key in keys.iter() {
+        for &key in keys {
             self.send(Event::Key(Key(key), false));
         }
     }

@@ -26,9 +26,9 @@ fn pester(server: SocketAddr, length: f64) -> BTreeMap<String, usize> {
     let mut staller = Network::new(&Identity::generate().unwrap()).unwrap();
     let stalled = staller.dial(server).unwrap();
     staller.wait_until(Instant::now() + seconds(0.5), |_, _| {});
-    [&join, &fetch, &fetch, &fetch]
-        .into_iter()
-        .for_each(|packet| staller.send(stalled, packet.clone()));
+    for packet in [&join, &fetch, &fetch, &fetch] {
+        staller.send(stalled, packet.clone());
+    }
     staller.pump(|_, _| {});
 
     let (mut id, mut is_open): (ConnectionId, _) = (network.dial(server).unwrap(), false);

@@ -21,8 +21,8 @@ fn a_server_with_two_interfaces_is_discovered_once_and_joined() {
     host.wire(&neighbour, "spare", ["10.3.0.1/24", "10.3.0.2/24"]);
     let servers = ["", "--bind 127.0.0.1:4000", "--bind 0.0.0.0:4001 --no-lan"]
         .map(|flags| host.start(&format!("treadfall-server {flags}")));
-    for server in servers.iter() {
-        _ = server.wait_for("listening on");
+    for server in &servers {
+        server.wait_for("listening on");
     }
     for client in [&guest, &neighbour, &host] {
         let [server] = &found(client)[..] else {

@@ -15,7 +15,7 @@ fn small() -> Scenario {
 fn thirty_two_may_watch_and_the_rest_are_told_why_not() {
     let mut game = small().start();
     for _ in 0..60 {
-        _ = game.join(&[]);
+        game.join(&[]);
     }
     game.run(seconds(1.0));
     let refusals: Vec<_> = game

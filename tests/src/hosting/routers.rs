@@ -32,9 +32,9 @@ impl Home {
         );
         router.ip(&format!("route add default via 11.0.{number}.1"));
         computer.ip("route add default via 192.168.1.1");
-        [internet, &router]
-            .into_iter()
-            .for_each(|host| _ = host.run("sysctl net.ipv4.ip_forward=1"));
+        for host in [internet, &router] {
+            host.run("sysctl net.ipv4.ip_forward=1");
+        }
         router.filter(&format!(
             "table inet filter {{
                 chain miniupnpd {{}}

@@ -74,9 +74,9 @@ fn chat_reaches_everyone_or_the_team_as_plain_text_and_a_flood_is_cut_short() {
 fn a_script_hears_chat_and_may_keep_a_line_to_itself() {
     let script = "return { chat = function(player, text) game.announce({ title = `{player} {text}` }) return text ~= '!go' end }";
     let mut game = Scenario::scripted(script).flat().players(2).start();
-    ["!go", "hello"]
-        .into_iter()
-        .for_each(|text| say(&mut game, 1, text, false));
+    for text in ["!go", "hello"] {
+        say(&mut game, 1, text, false);
+    }
     assert!(game.was_told(0, "1 !go") && heard(&game, 0) == ["hello"]);
 }
 
@@ -102,9 +102,9 @@ fn a_majority_changes_the_map_or_kicks_and_nobody_votes_twice() {
         1,
         Request::Propose(Proposal::Map("cavern".into())),
     );
-    [1, 2, 2]
-        .into_iter()
-        .for_each(|client| ask(&mut game, client, Request::Vote(true)));
+    for client in [1, 2, 2] {
+        ask(&mut game, client, Request::Vote(true));
+    }
     assert!(
         game.seen_by(3)
             .poll
@@ -116,9 +116,9 @@ fn a_majority_changes_the_map_or_kicks_and_nobody_votes_twice() {
     assert_eq!(game.server.errands(), [Errand::ChangeMap("cavern".into())]);
 
     ask(&mut game, 1, Request::Propose(Proposal::Kick(PlayerId(3))));
-    [0, 2]
-        .into_iter()
-        .for_each(|client| ask(&mut game, client, Request::Vote(true)));
+    for client in [0, 2] {
+        ask(&mut game, client, Request::Vote(true));
+    }
     assert!(
         game.clients[3]
             .ended
@@ -203,7 +203,9 @@ fn bots_fill_empty_places_yield_to_people_and_go_with_the_last() {
 #[test]
 fn teams_that_leavers_have_made_uneven_are_evened_at_the_next_respawn() {
     let mut game = Scenario::new("team-deathmatch").flat().players(4).start();
-    [1, 3].into_iter().for_each(|client| game.leave(client));
+    for client in [1, 3] {
+        game.leave(client);
+    }
     game.run(seconds(7.0));
     assert_eq!(sides(&game), [2, 0]);
     game.kill(2, 2);
@@ -288,7 +290,7 @@ fn guessing_at_a_password_is_slowed_down_and_ten_behind_one_address_all_get_in_a
     game.server.policy.password = Some("tulip".into());
     game.password = Some("tulip".into());
     for _ in 0..10 {
-        _ = game.join(&["Friend"]);
+        game.join(&["Friend"]);
     }
     game.run(seconds(0.5));
     for client in 0..10 {

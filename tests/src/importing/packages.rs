@@ -1,7 +1,6 @@
 //! Folders, zips and bare files, and that nothing in them reaches outside.
 
 use std::fs;
-
 use std::path::Path;
 
 use bytes::Bytes;

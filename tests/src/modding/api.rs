@@ -1,7 +1,6 @@
 //! What a script hears, and what it can do.
 
 use glam::Vec3;
-
 use treadfall_shared::sim::{Controls, PlayerId};
 
 use super::load_error;

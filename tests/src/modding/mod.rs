@@ -5,6 +5,7 @@ mod data;
 mod guide;
 mod sandbox;
 mod stacking;
+mod thinning;
 
 use treadfall_server::Match;
 

@@ -142,3 +142,17 @@ fn sixty_four_lights_shine_at_once() {
             .all(|place| at(place) > 100 && at(place + Vec3::X * 6.0) == 0)
     );
 }
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn a_view_has_at_most_96_lights() {
+    for (lamps, drawn) in [(95, 95), (5000, 96)] {
+        let level = (0..lamps).fold(Level::floor(120.0), |level, _| {
+            level.marker("effect lamp", [0.0, 1.0, 0.0])
+        });
+        let manifest = format!("{DARK}{}", lamp(1.0));
+        let mut studio = Studio::of(&level.with_manifest(&manifest), Quality::Low);
+        studio.shoot(ABOVE * 10.0, Vec3::ZERO);
+        assert_eq!(studio.renderer.workload().lights, drawn);
+    }
+}

@@ -128,7 +128,7 @@ fn a_damaged_cache_is_downloaded_again() {
     let home = tempfile::tempdir().unwrap();
     let level = large("One");
     visit(&mut hosting(&level), &home);
-    for path in cached(&home).iter() {
+    for path in cached(&home) {
         std::fs::write(path, [7; 40_000]).unwrap();
     }
     assert!(visit(&mut hosting(&level), &home) >= size(&level));

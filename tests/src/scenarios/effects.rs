@@ -1,38 +1,22 @@
 //! Effects from maps, mods and scripts, and what the dark hides.
 
 use glam::Vec3;
-use treadfall::app::{Local, Presenter, hello};
-use treadfall::scene::Scene;
 use treadfall_server::check::check;
 use treadfall_shared::content::{Definitions, Map, Mods, Package};
-use treadfall_shared::sim::{Controls, Sight, TICK, TICK_SECONDS, Tank, ticks};
 
 use crate::harness::{Level, Scenario};
 
 const FLARE: &str = "light = { colour = [1, 0, 0], reach = 5, seconds = 1 }
 particles = [{ count = 7, life = 1, velocity = [0, 10, 0] }]";
 
-fn scene_after(scenario: Scenario, seconds: f32) -> Scene {
-    let mut local = Local::start(scenario.setup, hello(1, None, None)).unwrap();
-    let mut presenter = Presenter::default();
-    for _ in 0..ticks(seconds) {
-        local
-            .advance(TICK, &mut |_, _: &Tank, _: &Sight| Controls::default())
-            .unwrap();
-        presenter.observe(&mut local.session, &[], TICK_SECONDS);
-    }
-    presenter.scene.unwrap()
-}
-
 #[test]
 fn a_script_sets_off_a_mods_effect_and_it_dies_away() {
     let script =
         "game.after(1, function() game.effect('Flare', vector.create(3, 50, 0), 2) end) return {}";
     let [during, after] = [1.5, 2.6].map(|seconds| {
-        scene_after(
-            Scenario::scripted(script).with_file("effects/flare.toml", FLARE),
-            seconds,
-        )
+        Scenario::scripted(script)
+            .with_file("effects/flare.toml", FLARE)
+            .scene_after(seconds)
     });
     let puffs = during.puffs(&[]);
     assert!(
@@ -58,7 +42,7 @@ fn an_effect_stands_at_an_empty_or_a_listed_marker_and_weather_follows_the_camer
         .marker("Effect_Red_Flare.002", [-9.0, 0.0, 0.0])
         .marker("red flare", [0.0; 3])
         .with_manifest(&manifest);
-    let scene = scene_after(Scenario::scripted("return {}").on(&level), 5.0);
+    let scene = Scenario::scripted("return {}").on(&level).scene_after(5.0);
     assert_eq!(
         scene
             .lights()
@@ -117,17 +101,19 @@ fn a_mistake_in_how_a_map_looks_is_named() {
 #[test]
 fn a_place_is_dark_until_a_light_comes_near_it() {
     let level = Level::floor(80.0).marker("effect torch", [20.0, 3.0, 0.0]);
-    let night = scene_after(
-        Scenario::new("duel").on(&level
+    let night = Scenario::new("duel")
+        .on(&level
             .clone()
-            .with_manifest("sun.irradiance = [0, 0, 0]\nsky.radiance = [0, 0, 0]")),
-        0.5,
-    );
+            .with_manifest("sun.irradiance = [0, 0, 0]\nsky.radiance = [0, 0, 0]"))
+        .scene_after(0.5);
     assert!(
         night.is_dark_at(Vec3::new(-20.0, 1.0, 0.0))
             && !night.is_dark_at(Vec3::new(15.0, 1.0, 0.0))
     );
     assert!(
-        !scene_after(Scenario::new("duel").on(&level), 0.5).is_dark_at(Vec3::new(-20.0, 1.0, 0.0))
+        !Scenario::new("duel")
+            .on(&level)
+            .scene_after(0.5)
+            .is_dark_at(Vec3::new(-20.0, 1.0, 0.0))
     );
 }

@@ -13,7 +13,6 @@ mod duel;
 mod effects;
 mod flags;
 mod handling;
-
 mod missiles;
 mod navigation;
 mod quic;

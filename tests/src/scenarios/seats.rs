@@ -2,9 +2,7 @@
 
 use treadfall::session::Happening;
 use treadfall_shared::link::Packet;
-use treadfall_shared::protocol::VERSION;
-
-use treadfall_shared::protocol::Entrant;
+use treadfall_shared::protocol::{Entrant, VERSION};
 
 use crate::harness::{Conditions, Game, Scenario, seconds};
 

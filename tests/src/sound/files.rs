@@ -49,7 +49,7 @@ fn every_built_in_sound_decodes_and_each_map_has_an_ambience_of_its_own() {
             .all()
             .map(|surface| &map.surfaces.def(surface).sound);
         for name in used.chain([&map.mood.ambience]) {
-            _ = map.sound(name).unwrap();
+            map.sound(name).unwrap();
         }
         assert!(ambiences.insert(map.mood.ambience.clone()));
     }
