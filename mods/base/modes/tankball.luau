@@ -27,12 +27,13 @@ end
 -- The nearest third of a team play the ball, the farthest keeps goal, and the rest cover the middle.
 local function give_goals(team: string, position: vector)
 	local players = teams.by_distance(team, position)
+	local home, target = goal_of(team), goal_of(teams.other(team))
 	for rank, player in players do
 		if rank <= math.ceil(#players / 3) then
-			game.set_goal(player, { push = ball, at = goal_of(teams.other(team)) })
+			game.set_goal(player, { push = ball, at = target })
 		else
 			local share = if rank == #players then 0.55 else 0.2
-			game.set_goal(player, { at = position + (goal_of(team) - position) * share, radius = 10 })
+			game.set_goal(player, { at = position + (home - position) * share, radius = 10 })
 		end
 	end
 end
