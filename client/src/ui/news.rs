@@ -57,7 +57,12 @@ impl News {
             self.seats[view.seat].update(scene, view, happenings, &self.blasts);
         }
         self.kills.truncate(MOST_KILLS);
-        self.kills.retain(|kill| scene.time - kill.0 < KILL_SECONDS);
+        // Somebody who has left has no name, and their number may pass to a newcomer.
+        self.kills.retain(|(then, killer, victim)| {
+            scene.time - then < KILL_SECONDS
+                && scene.players.contains_key(killer)
+                && scene.players.contains_key(victim)
+        });
         self.blasts
             .retain(|blast| scene.time - blast.0 < BLAME_SECONDS);
     }

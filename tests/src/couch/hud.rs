@@ -4,6 +4,7 @@ use egui::epaint::{Primitive, Vertex};
 use egui::{Color32, Pos2, Rect, vec2};
 use glam::UVec2;
 use glium::winit::keyboard::KeyCode;
+use treadfall::session::Happening;
 use treadfall::ui::{Split, Stacking};
 
 use crate::harness::Sofa;
@@ -136,4 +137,30 @@ fn with_three_players_the_fourth_quarter_has_the_map_and_the_scores() {
     sofa.hold(&[KeyCode::KeyW], 1.5);
     let after = in_spare(&mut sofa);
     assert!(after != before, "no tank moved on the map");
+}
+
+#[test]
+fn a_kill_leaves_the_feed_when_either_of_its_players_leaves() {
+    for leaver in 0..2 {
+        let mut sofa = Sofa::playing(4, "deathmatch");
+        let before = triangles(&mut sofa).len();
+        let presenter = &mut sofa.shell.presenter;
+        let scene = presenter.scene.as_ref().unwrap();
+        let [killer, victim] = [0, 1].map(|seat| scene.views[seat].player);
+        presenter
+            .hud
+            .update(scene, &[Happening::Kill { victim, killer }]);
+        assert!(triangles(&mut sofa).len() > before);
+
+        // A newcomer takes the leaver's number.
+        let presenter = &mut sofa.shell.presenter;
+        let scene = presenter.scene.as_mut().unwrap();
+        let (number, player) = scene
+            .players
+            .remove_entry(&[killer, victim][leaver])
+            .unwrap();
+        presenter.hud.update(scene, &[]);
+        scene.players.insert(number, player);
+        assert_eq!(triangles(&mut sofa).len(), before);
+    }
 }
